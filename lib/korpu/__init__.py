@@ -1,0 +1,1 @@
+"""Word translation for languages with little data."""

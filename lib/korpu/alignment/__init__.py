@@ -1,0 +1,1 @@
+"""Maps that bring two languages' vectors into one space."""

@@ -1,0 +1,1 @@
+"""The `korpu` command, one file per subcommand."""

@@ -1,0 +1,1 @@
+"""Numba hot loops. They know arrays and numbers, never text or files."""

@@ -1,0 +1,1 @@
+"""From dictionary entries to training and test pairs."""

@@ -1,0 +1,1 @@
+"""How stages take options, hand over files and skip finished work."""

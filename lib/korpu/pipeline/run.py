@@ -1,0 +1,97 @@
+"""One language pair's folder, and the records by which each stage hands over to the next."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from korpu.errors import KorpuError
+from korpu.pipeline.artifacts import Artifact, Facts, Recipe, build, fingerprint
+from korpu.storage import read_json, write_json
+
+STAGES = ("fetch", "clean", "tokenize", "dictionaries", "train", "align", "evaluate")
+SIDES = ("source", "target")
+RECORD_FORMAT = 1
+Record = dict[str, Any]
+
+
+def stage_file(stage: str) -> str:
+    return f"{STAGES.index(stage) + 1:02}_{stage}"
+
+
+@dataclass
+class Run:
+    """`work/name` holds what belongs to the pair; `work/cache` and `work/downloads` are shared by runs."""
+
+    work: Path
+    name: str
+    source: str
+    target: str
+    worked: bool = field(default=False, compare=False)
+    """Set when the current stage had something to do."""
+
+    @property
+    def folder(self) -> Path:
+        return self.work / self.name
+
+    @property
+    def downloads(self) -> Path:
+        return self.work / "downloads"
+
+    def language(self, side: str) -> str:
+        return self.source if side == "source" else self.target
+
+    def build(
+        self, kind: str, label: str, recipe: Recipe, make: Callable[[Path], Facts], resumable: bool = False
+    ) -> Artifact:
+        """The shared artifact for `recipe`, made now unless some run has made it already."""
+        artifact, made = build(self.work / "cache" / kind, label, recipe, make, resumable)
+        self.worked |= made
+        return artifact
+
+    def reference(self, artifact: Artifact) -> str:
+        """How a record names an artifact. It is relative, so the work folder can be moved."""
+        return artifact.path.relative_to(self.work).as_posix()
+
+    def artifact(self, reference: str) -> Artifact:
+        if not (self.work / reference).is_dir():
+            raise KorpuError(f"{self.work / reference} is gone; run the earlier stages again (korpu run)")
+        return Artifact(self.work / reference)
+
+    def write(self, stage: str, outputs: Record) -> None:
+        """Record a finished stage's outputs, with the fingerprint of the record that it worked from."""
+        record = {
+            "format": RECORD_FORMAT,
+            "pair": [self.source, self.target],
+            "after": self._predecessor(stage),
+            "outputs": outputs,
+        }
+        path = self._record_path(stage)
+        if not path.exists() or fingerprint(read_json(path)) != fingerprint(record):
+            write_json(path, record)
+            self.worked = True
+
+    def read(self, stage: str) -> Record:
+        """The outputs of an earlier stage, provided that nothing before it has changed since."""
+        return self._current_record(stage)["outputs"]
+
+    def _record_path(self, stage: str) -> Path:
+        return self.folder / "stages" / f"{stage_file(stage)}.json"
+
+    def _predecessor(self, stage: str) -> str | None:
+        position = STAGES.index(stage)
+        return fingerprint(self._current_record(STAGES[position - 1])) if position else None
+
+    def _current_record(self, stage: str) -> Record:
+        after = self._predecessor(stage)
+        remedy = f"run stages/{stage_file(stage)}.py first, or `korpu run {self.source}` for every stage"
+        if not self._record_path(stage).exists():
+            raise KorpuError(f"the {stage} stage has not run for {self.folder}; {remedy}")
+        record = read_json(self._record_path(stage))
+        if (record["format"], record["pair"], record["after"]) != (
+            RECORD_FORMAT,
+            [self.source, self.target],
+            after,
+        ):
+            raise KorpuError(f"the {stage} stage of {self.folder} is out of date; {remedy}")
+        return record

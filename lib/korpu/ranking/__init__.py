@@ -1,0 +1,1 @@
+"""The default method's evidence and the ranker that weighs it."""

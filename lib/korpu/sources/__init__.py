@@ -1,0 +1,1 @@
+"""Where corpora, dictionaries and vectors are downloaded from."""

@@ -1,0 +1,78 @@
+"""korpu's own files: JSON, word lists and memory-mapped arrays, written whole or not at all."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from korpu.errors import KorpuError
+
+
+def flush_to_disk(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` only if the block finishes."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        yield scratch
+        flush_to_disk(scratch)
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn any failure to read one of korpu's files into a message that names it."""
+    try:
+        yield
+    except (OSError, ValueError, EOFError) as error:
+        raise damaged(path, getattr(error, "strerror", None) or str(error)) from error
+
+
+def damaged(path: Path, cause: str) -> KorpuError:
+    return KorpuError(
+        f"{path} is missing or damaged ({cause}); copy it again, or delete its folder and rerun korpu"
+    )
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(text.encode())
+
+
+def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, ensure_ascii=False, indent=1, allow_nan=False) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    with reading(path):
+        return json.loads(path.read_bytes())
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    path.write_bytes("".join(f"{line}\n" for line in lines).encode())
+
+
+def read_lines(path: Path) -> list[str]:
+    """Lines end at LF alone: words may hold characters at which `splitlines` would break."""
+    with reading(path):
+        return path.read_bytes().decode().split("\n")[:-1]
+
+
+def read_array(path: Path) -> np.ndarray:
+    """Map a .npy file copy-on-write. Numba would compile every kernel again for read-only arrays."""
+    with reading(path):
+        return np.asarray(np.lib.format.open_memmap(path, mode="c"))

@@ -1,0 +1,1 @@
+"""From raw text to word ids: languages, markup, normalising, tokens."""

@@ -1,0 +1,69 @@
+"""The one table of what differs between languages. Any other code gets Unicode's defaults."""
+
+from dataclasses import dataclass, field
+
+TONE_MARKS = "\u0300\u0301\u0302\u0304\u030c"
+HEBREW_POINTS = "".join(map(chr, [*range(0x0591, 0x05BE), 0x05BF, 0x05C1, 0x05C2, 0x05C4, 0x05C5, 0x05C7]))
+ARABIC_VOWELS = "".join(map(chr, range(0x064B, 0x0653)))
+
+
+@dataclass(frozen=True)
+class Orthography:
+    """How a language's words are spelled. Stored with every model."""
+
+    word_characters: str = ""
+    """Characters besides letters and marks that belong to words."""
+    keep_case: bool = False
+    dotless_i: bool = False
+    """I lowers to ı and İ to i."""
+    replacements: dict[str, str] = field(default_factory=dict)
+    """Look-alike characters and the spelling that stands for them."""
+    optional_marks: str = TONE_MARKS + HEBREW_POINTS + ARABIC_VOWELS
+    """Tone and vowel marks that some writers leave out."""
+    strip_marks: bool = False
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    name: str
+    orthography: Orthography = field(default_factory=Orthography)
+    panlex: str = ""
+    """The PanLex variety; its first three letters are the ISO 639-3 code."""
+    extract: str = ""
+    """The code in the name of the first paper's PanLex extract."""
+    muse: bool = False
+    media_namespaces: tuple[str, ...] = ()
+    """Local names and aliases of File and Category; a dump lists no aliases."""
+
+
+_PLAIN = Orthography(optional_marks="")
+_TURKIC = Orthography(dotless_i=True, optional_marks="\u0302", replacements={"ǝ": "ə"})
+_GREEK = Orthography(optional_marks="\u0301")
+_HEBREW = Orthography(optional_marks=HEBREW_POINTS)
+_YORUBA = Orthography(optional_marks=TONE_MARKS)
+
+# fmt: off
+_TABLE = (
+    Language("af", "Afrikaans", _PLAIN, "afr-000", "afr", True, ("Lêer", "Beeld", "Kategorie")),
+    Language("sq", "Albanian", _PLAIN, "als-000", "sqi", True, ("Skeda", "Figura", "Kategoria", "Kategori")),
+    Language("az", "Azerbaijani", _TURKIC, "azj-000", "aze", False, ("Fayl", "Şəkil", "Kateqoriya")),
+    Language("bn", "Bengali", _PLAIN, "ben-000", "ben", True, ("চিত্র", "বিষয়শ্রেণী")),
+    Language("bs", "Bosnian", _PLAIN, "bos-000", "bos", True, ("Datoteka", "Slika", "Kategorija")),
+    Language("hr", "Croatian", _PLAIN, "hrv-000", "hrv", True,
+             ("Datoteka", "Slika", "DT", "F", "Kategorija", "CT", "KT")),
+    Language("et", "Estonian", _PLAIN, "ekk-000", "est", True, ("Fail", "Pilt", "Kategooria")),
+    Language("el", "Greek", _GREEK, "ell-000", "el", True, ("Αρχείο", "Εικόνα", "Κατηγορία")),
+    Language("he", "Hebrew", _HEBREW, "heb-000", "heb", True, ("קובץ", "קו", "תמונה", "קטגוריה", "קט")),
+    Language("hi", "Hindi", _PLAIN, "hin-000", "hin", True, ("चित्र", "श्रेणी", "श्र")),
+    Language("hu", "Hungarian", _PLAIN, "hun-000", "hun", True, ("Fájl", "Kép", "Kategória")),
+    Language("tr", "Turkish", _TURKIC, "tur-000", "tr", True, ("Dosya", "Resim", "Kategori", "KAT")),
+    Language("yo", "Yoruba", _YORUBA, "yor-000", "", False, ("Fáìlì", "Àwòrán", "Ẹ̀ka")),
+    Language("en", "English", _PLAIN, "eng-000"),
+)
+# fmt: on
+LANGUAGES = {entry.code: entry for entry in _TABLE}
+
+
+def language(code: str) -> Language:
+    return LANGUAGES.get(code) or Language(code, code)

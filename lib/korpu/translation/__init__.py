@@ -1,0 +1,1 @@
+"""The stored model and the object that answers queries."""

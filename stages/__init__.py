@@ -1,0 +1,1 @@
+"""The seven stages. Installed as `korpu.stages`."""
