@@ -1,1 +1,1 @@
-"""Where corpora, dictionaries and vectors are downloaded from."""
+"""Where corpora, dictionaries and vectors come from: users' files and public services."""
