@@ -6,21 +6,35 @@ from pathlib import Path
 from korpu.pipeline.artifacts import Facts, Recipe
 from korpu.pipeline.run import SIDES, Record, Run
 from korpu.pipeline.stage import Stage
+from korpu.progress import say
+from korpu.text.cleaner import clean
+from korpu.text.corpus_files import CorpusFile
+from korpu.text.languages import language
 
 FORMAT = 1
+KEPT = ("articles", "documents")
 
 
 def add_options(group: argparse._ArgumentGroup) -> None:
     """Each file's content tells how to clean it, so there is nothing to choose."""
 
 
+def summary(counts: Facts) -> str:
+    """Such as "4.2 MB of text from 310 articles; dropped 12 redirects, 950 templates"."""
+    named = {name: f"{count:,} {name.replace('_', ' ')}" for name, count in counts.items() if count}
+    kept = " and ".join(named[name] for name in KEPT if name in named)
+    dropped = ", ".join(text for name, text in named.items() if name not in (*KEPT, "bytes"))
+    size = f"{counts['bytes'] / 1e6:,.1f} MB of text"
+    return size + (kept and f" from {kept}") + (dropped and f"; dropped {dropped}")
+
+
 def clean_corpus(run: Run, code: str, corpus: Record) -> Record:
-    files = [(run.work / entry["path"], entry.get("partial", False)) for entry in corpus["files"]]
+    files = [CorpusFile(run.work / entry["path"], entry.get("partial", False)) for entry in corpus["files"]]
 
     def make(folder: Path) -> Facts:
-        from korpu.text.cleaner import clean
-
-        return clean(files, code, folder / "text.txt")
+        counts = clean(files, language(code), folder / "text.txt")
+        say(f"  {code}: {summary(counts)}")
+        return counts
 
     inputs = {"files": [[entry["sha256"], entry.get("partial", False)] for entry in corpus["files"]]}
     text = run.build("text", code, Recipe(FORMAT, {"language": code}, inputs), make)

@@ -39,8 +39,9 @@ class Language:
     extract: str = ""
     """The code in the name of the first paper's PanLex extract."""
     muse: bool = False
-    media_namespaces: tuple[str, ...] = ()
-    """Local names and aliases of File and Category; a dump lists no aliases."""
+    file_names: tuple[str, ...] = ()
+    """The local name and aliases of the File namespace; a dump lists no aliases."""
+    category_names: tuple[str, ...] = ()
 
 
 # Unicode counts the apostrophe U+02BC as a letter, which it is not in these languages.
@@ -72,20 +73,32 @@ _YORUBA = Orthography(optional_marks=TONE_MARKS, replacements={**_APOSTROPHE, "\
 
 # fmt: off
 _TABLE = (
-    Language("af", "Afrikaans", _AFRIKAANS, "afr-000", "afr", True, ("Lêer", "Beeld", "Kategorie")),
-    Language("sq", "Albanian", _PLAIN, "als-000", "sqi", True, ("Skeda", "Figura", "Kategoria", "Kategori")),
-    Language("az", "Azerbaijani", _TURKIC, "azj-000", "aze", False, ("Fayl", "Şəkil", "Kateqoriya")),
-    Language("bn", "Bengali", _INDIC, "ben-000", "ben", True, ("চিত্র", "বিষয়শ্রেণী")),
-    Language("bs", "Bosnian", _PLAIN, "bos-000", "bos", True, ("Datoteka", "Slika", "Kategorija")),
+    Language("af", "Afrikaans", _AFRIKAANS, "afr-000", "afr", True,
+             ("Lêer", "Beeld"), ("Kategorie",)),
+    Language("sq", "Albanian", _PLAIN, "als-000", "sqi", True,
+             ("Skeda", "Figura"), ("Kategoria", "Kategori")),
+    Language("az", "Azerbaijani", _TURKIC, "azj-000", "aze", False,
+             ("Fayl", "Şəkil"), ("Kateqoriya",)),
+    Language("bn", "Bengali", _INDIC, "ben-000", "ben", True,
+             ("চিত্র",), ("বিষয়শ্রেণী",)),
+    Language("bs", "Bosnian", _PLAIN, "bos-000", "bos", True,
+             ("Datoteka", "Slika"), ("Kategorija",)),
     Language("hr", "Croatian", _PLAIN, "hrv-000", "hrv", True,
-             ("Datoteka", "Slika", "DT", "F", "Kategorija", "CT", "KT")),
-    Language("et", "Estonian", _PLAIN, "ekk-000", "est", True, ("Fail", "Pilt", "Kategooria")),
-    Language("el", "Greek", _GREEK, "ell-000", "el", True, ("Αρχείο", "Εικόνα", "Κατηγορία")),
-    Language("he", "Hebrew", _HEBREW, "heb-000", "heb", True, ("קובץ", "קו", "תמונה", "קטגוריה", "קט")),
-    Language("hi", "Hindi", _INDIC, "hin-000", "hin", True, ("चित्र", "श्रेणी", "श्र")),
-    Language("hu", "Hungarian", _PLAIN, "hun-000", "hun", True, ("Fájl", "Kép", "Kategória")),
-    Language("tr", "Turkish", _TURKIC, "tur-000", "tr", True, ("Dosya", "Resim", "Kategori", "KAT")),
-    Language("yo", "Yoruba", _YORUBA, "yor-000", "", False, ("Fáìlì", "Àwòrán", "Ẹ̀ka")),
+             ("Datoteka", "Slika", "DT", "F"), ("Kategorija", "CT", "KT")),
+    Language("et", "Estonian", _PLAIN, "ekk-000", "est", True,
+             ("Fail", "Pilt"), ("Kategooria",)),
+    Language("el", "Greek", _GREEK, "ell-000", "el", True,
+             ("Αρχείο", "Εικόνα"), ("Κατηγορία",)),
+    Language("he", "Hebrew", _HEBREW, "heb-000", "heb", True,
+             ("קובץ", "קו", "תמונה"), ("קטגוריה", "קט")),
+    Language("hi", "Hindi", _INDIC, "hin-000", "hin", True,
+             ("चित्र",), ("श्रेणी", "श्र")),
+    Language("hu", "Hungarian", _PLAIN, "hun-000", "hun", True,
+             ("Fájl", "Kép"), ("Kategória",)),
+    Language("tr", "Turkish", _TURKIC, "tur-000", "tr", True,
+             ("Dosya", "Resim"), ("Kategori", "KAT")),
+    Language("yo", "Yoruba", _YORUBA, "yor-000", "", False,
+             ("Fáìlì", "Àwòrán"), ("Ẹ̀ka",)),
     Language("en", "English", _PLAIN, "eng-000"),
 )
 # fmt: on
