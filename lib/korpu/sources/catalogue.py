@@ -24,7 +24,9 @@ MUSE_EUROPEAN = {"de", "en", "es", "fr", "it", "pt"}
 OTHER_EXTRACTS = ("es", "it", "nl")
 VECTORS = {
     "fasttext-wiki": "vectors-wiki/wiki.{}.vec",
+    "fasttext-wiki-bin": "vectors-wiki/wiki.{}.zip",
     "fasttext-crawl": "vectors-crawl/cc.{}.300.vec.gz",
+    "fasttext-crawl-bin": "vectors-crawl/cc.{}.300.bin.gz",
     "fasttext-news": "vectors-english/wiki-news-300d-1M.vec.zip",
     "fasttext-news-subword": "vectors-english/wiki-news-300d-1M-subword.vec.zip",
 }
