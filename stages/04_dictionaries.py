@@ -93,8 +93,8 @@ def load_side(run: Run, name: str, min_count: int) -> Side:
 def read(run: Run, file: Record, source: Side, target: Side) -> list[Entry]:
     path = run.work / file["path"]
     entries = read_entries(path, source, target, file.get("columns"))
-    # The order of columns is known only for published lists, where one misfit must not stop the run.
-    if entries and not entries[0].reviewed and "columns" not in file:
+    # One published list that does not fit must not stop a run that the others can serve.
+    if not all(entry.reviewed for entry in entries) and "columns" not in file:
         for side, words in ((source, (e.source for e in entries)), (target, (e.target for e in entries))):
             if not any(map(side.frequency, words)):
                 raise KorpuError(

@@ -12,14 +12,18 @@ _ENGLISH_LABEL = re.compile(
 )
 
 
+def without_asides(cell: str) -> str:
+    for _ in range(_ASIDE_DEPTH):
+        cell = _ASIDE.sub("", cell)
+    return cell
+
+
 def headwords(cell: str, english: bool) -> list[str]:
     """Each alternative in the cell without its asides. English also loses "to", articles and labels."""
     if cell.isalpha():
         return [cell]
-    for _ in range(_ASIDE_DEPTH):
-        cell = _ASIDE.sub("", cell)
     found = []
-    for part in _SEPARATOR.split(cell):
+    for part in _SEPARATOR.split(without_asides(cell)):
         text = " ".join(part.split())
         text = (_ENGLISH_LABEL.sub("", text) if english else text).strip(_EDGE_PUNCTUATION)
         if english and (particle := _ENGLISH_PARTICLE.match(text)):

@@ -19,6 +19,7 @@ ASIDE_LABELS = frozenset(
     count score confidence rank category domain topic tag tags class type gender ipa pronunciation date
     status correction alternatives""".split()  # noqa: SIM905
 )
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A")
 _PANLEX_PREFIX = re.compile(r"([a-z]{2,3})_")
 
 
@@ -48,7 +49,7 @@ def names_language(label: str, code: str) -> bool:
 
 
 def make_table(name: str, rows: Iterable[Row], codes: tuple[str, str]) -> Table:
-    trimmed = (Row(line, [unguard(cell.strip()) for cell in cells]) for line, cells in rows)
+    trimmed = (Row(line, [_content(cell) for cell in cells]) for line, cells in rows)
     filled = [row for row in trimmed if any(row.cells)]
     header: list[str] = []
     if (at := _find_header(filled, codes)) is not None:
@@ -71,6 +72,10 @@ def make_table(name: str, rows: Iterable[Row], codes: tuple[str, str]) -> Table:
         ]
     header = header or prefixes
     return Table(name, filled, header + [""] * (width - len(header)) if header else [])
+
+
+def _content(cell: str) -> str:
+    return "" if _SPREADSHEET_ERROR.fullmatch(text := cell.strip()) else unguard(text)
 
 
 def _find_header(rows: list[Row], codes: tuple[str, str]) -> int | None:

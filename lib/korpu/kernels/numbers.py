@@ -37,8 +37,8 @@ def parse_exponent(text: np.ndarray, at: int) -> tuple[int, int]:
     sign = byte_at(text, at)
     at += (sign == MINUS) | (sign == PLUS)
     first, exponent = at, 0
-    while is_digit(byte := byte_at(text, at)):
-        exponent = min(10 * exponent + byte - ZERO, 10**9)
+    while is_digit(byte_at(text, at)):
+        exponent = min(10 * exponent + byte_at(text, at) - ZERO, 10**9)
         at += 1
     return -exponent if sign == MINUS else exponent, at if at > first else -1
 
@@ -49,23 +49,23 @@ def parse_number(text: np.ndarray, at: int) -> tuple[float, int]:
     sign = byte_at(text, at)
     at += (sign == MINUS) | (sign == PLUS)
     first, mantissa, exponent = at, 0, 0
-    while is_digit(byte := byte_at(text, at)):
+    while is_digit(byte_at(text, at)):
         if mantissa < FULL_MANTISSA:
-            mantissa = 10 * mantissa + byte - ZERO
+            mantissa = 10 * mantissa + byte_at(text, at) - ZERO
         else:
             exponent += 1
         at += 1
-    if byte == POINT:
+    if byte_at(text, at) == POINT:
         first += 1
         at += 1
-        while is_digit(byte := byte_at(text, at)):
+        while is_digit(byte_at(text, at)):
             if mantissa < FULL_MANTISSA:
-                mantissa = 10 * mantissa + byte - ZERO
+                mantissa = 10 * mantissa + byte_at(text, at) - ZERO
                 exponent -= 1
             at += 1
     if at == first:
         return 0.0, -1
-    if byte | 0x20 == LOWER_E:
+    if byte_at(text, at) | 0x20 == LOWER_E:
         stated, at = parse_exponent(text, at + 1)
         exponent += stated
     value = (
@@ -100,7 +100,7 @@ def parse_rows(text: np.ndarray, at: int, vectors: np.ndarray, spans: np.ndarray
     row = 0
     while at < len(text) and row < len(vectors):
         stop = at
-        while not is_gap(byte := byte_at(text, stop)) and byte != NEWLINE:
+        while not is_gap(byte_at(text, stop)) and byte_at(text, stop) != NEWLINE:
             stop += 1
         end = parse_vector(text, stop, vectors[row])
         if end < 0:

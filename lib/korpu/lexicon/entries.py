@@ -23,7 +23,10 @@ class Entry(NamedTuple):
 
 
 def read_entries(path: Path, source: Side, target: Side, order: str | None = None) -> list[Entry]:
-    """`order` is "source-target" or "target-source" where the file's publisher fixes it."""
+    """`order` is "source-target" or "target-source" where the file's publisher fixes it.
+
+    A word without a translation gets an empty one, since it still counts as a test word.
+    """
     tables = read_dictionary(path, (source.code, target.code))
     entries: list[Entry] = []
     for table in tables:
@@ -49,7 +52,9 @@ def _mostly_known(entries: list[Entry], source: Side, target: Side) -> bool:
 
 def _table_entries(table: Table, columns: Columns, source: Side, target: Side) -> list[Entry]:
     rows, (left, right) = table.rows, columns[0]
-    if not table.header and is_native_header((rows[0].cells[left], rows[0].cells[right]), source, target):
+    if not (table.header or table.reviewed) and is_native_header(
+        (rows[0].cells[left], rows[0].cells[right]), source, target
+    ):
         say(f"  {table.name}: line {rows[0].line} is taken for a header")
         rows = rows[1:]
     if len(table.rows[0].cells) > 2:
@@ -58,15 +63,15 @@ def _table_entries(table: Table, columns: Columns, source: Side, target: Side) -
     entries: list[Entry] = []
     incomplete = []
     for line, cells in rows:
-        before = len(entries)
+        pairs = 0
         for left, right in columns:
             words, translations = _spellings(cells[left], source), _spellings(cells[right], target)
-            if len(words) * len(translations) > MOST_PAIRS_IN_A_ROW:
+            if (pairs := pairs + len(words) * len(translations)) > MOST_PAIRS_IN_A_ROW:
                 raise KorpuError(
                     f"{table.name}, line {line}: more than {MOST_PAIRS_IN_A_ROW:,} pairs in one row; split it"
                 )
-            entries += (Entry(*pair, table.reviewed) for pair in product(words, translations))
-        if len(entries) == before:
+            entries += (Entry(*pair, table.reviewed) for pair in product(words, translations or [""]))
+        if not pairs:
             incomplete.append(line)
     if incomplete:
         say(f"  {table.name}: no pair of words on {len(incomplete):,} line(s), first on line {incomplete[0]}")

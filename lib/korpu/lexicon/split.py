@@ -43,6 +43,7 @@ class Splitter:
         settings: SplitSettings,
     ) -> None:
         self._source, self._target, self._settings, self._test = source, target, settings, test
+        training = [entry for entry in training if entry.target]
         self._identical_seed = not training
         self._read = training or identical_spellings(source, target)
         self._entries = list(dict.fromkeys(self._read))
