@@ -272,7 +272,7 @@ def drop_tables_and_links(text: np.ndarray, names: Names, scratch: Scratch, out:
             elif kind == BLOCK_TAG:
                 out[size], size = _SPACE, size + 1
         elif byte == _COLON and following == _SLASH == byte_at(text, at + 2):
-            while size and is_ascii_letter(out[size - 1]):
+            while size > (scratch.sizes[depth - 1] if depth else 0) and is_ascii_letter(out[size - 1]):
                 size -= 1
             after = after_address(text, at)
         elif byte == _UNDERSCORE == following:

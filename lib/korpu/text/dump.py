@@ -33,7 +33,7 @@ def _top_elements(chunks: Iterable[bytes], file: CorpusFile) -> Iterator[list[El
             yield finished
         elif pending > MAX_DOCUMENT_BYTES:
             raise KorpuError(
-                f"{file.path} has a page of over {MAX_DOCUMENT_BYTES >> 20} MB; use a dump of current revisions"
+                f"{file.path} has a page of over {MAX_DOCUMENT_BYTES >> 20} MB; use a dump without history"
             )
     try:
         parser.close()

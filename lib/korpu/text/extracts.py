@@ -19,7 +19,7 @@ def _lines(chunks: Iterable[bytes], file: CorpusFile) -> Iterator[str]:
         *lines, rest = (rest + text).split("\n")
         if len(rest) > MAX_DOCUMENT_BYTES:
             raise KorpuError(
-                f"{file.path} has a line of over {MAX_DOCUMENT_BYTES >> 20} MB; put each document on its own line"
+                f"{file.path} has a line of over {MAX_DOCUMENT_BYTES >> 20} MB; give each document a line"
             )
         yield from lines
     yield rest

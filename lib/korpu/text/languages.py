@@ -51,12 +51,13 @@ _AFRIKAANS = replace(_PLAIN, replacements={**_APOSTROPHE, "ŉ": "'n"}, abbreviat
 _TURKIC = Orthography(
     dotless_i=True,
     optional_marks="\u0302",
-    replacements={**_APOSTROPHE, "ǝ": "ə"},
+    replacements={**_APOSTROPHE, "\u01dd": "ə", "\u04d9": "ə"},
     abbreviations="Dr Prof Doç Dos Yrd Av Sn Hz",
 )
-# Here the zero-width joiners only choose a glyph. Khanda ta was once typed with one.
+# Here the zero-width joiners only choose a glyph, though khanda ta was once typed with one.
+# Keyboards that lack the danda have a bar.
 _INDIC = Orthography(
-    optional_marks="", replacements={"ত্\u200d": "ৎ", "\u200c": "", "\u200d": ""}, abbreviations=""
+    optional_marks="", replacements={"ত্\u200d": "ৎ", "\u200c": "", "\u200d": ""}, sentence_ends="|"
 )
 _GREEK = Orthography(
     optional_marks="\u0301",

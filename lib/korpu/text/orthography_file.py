@@ -30,14 +30,15 @@ def read_orthography(path: Path, defaults: Orthography) -> Orthography:
             raise KorpuError(
                 f"{path}: cannot replace {old!r} by {new!r}; map characters, not spaces, to text"
             )
+    own = settings.pop("replacements", {})
     orthography = replace(defaults, **settings)
-    return replace(orthography, replacements=_replacements(orthography, settings.get("replacements", {})))
+    return replace(orthography, replacements=_replacements(orthography) | own)
 
 
-def _replacements(orthography: Orthography, own: dict[str, str]) -> dict[str, str]:
+def _replacements(orthography: Orthography) -> dict[str, str]:
     """Editors curl apostrophes as people type, so where one is part of words, the others stand for it."""
     listed = orthography.word_characters + orthography.inner_characters
     table = dict(orthography.replacements)
     if chosen := next((mark for mark in listed if mark in _APOSTROPHES), None):
         table |= dict.fromkeys(_APOSTROPHES, chosen)
-    return {old: new for old, new in table.items() if old not in listed} | own
+    return {old: new for old, new in table.items() if old not in listed}

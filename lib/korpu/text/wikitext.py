@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from html.entities import html5
 
 import numpy as np
 
@@ -21,8 +22,8 @@ _TAGS = {
     markup.CODE: "nowiki pre code source syntaxhighlight includeonly templatedata templatestyles inputbox "
     "categorytree indicator charinsert dynamicpagelist phonos style script",
     markup.TABLE: "table",
-    markup.INLINE_TAG: "a abbr b bdi bdo big cite data del dfn em font i ins kbd mark noinclude onlyinclude q "
-    "rb rp rt ruby s samp section small span strike strong sub time tt u var wbr",
+    markup.INLINE_TAG: "a abbr b bdi bdo big cite data del dfn em font i ins kbd mark noinclude onlyinclude "
+    "q rb rp rt ruby s samp section small span strike strong sub time tt u var wbr",
     markup.BLOCK_TAG: "blockquote br caption center dd div dl dt h1 h2 h3 h4 h5 h6 hr li ol p poem sup tbody "
     "td th thead tr ul",
 }
@@ -66,11 +67,13 @@ def wiki_names(files: Iterable[str] = (), categories: Iterable[str] = ()) -> Nam
 
 @lru_cache(maxsize=4096)
 def _character(entity: bytes) -> bytes:
-    return html.unescape(entity.decode()).replace("\xa0", " ").encode()
+    """`html.unescape` is for numbers only: it would also find "&not" in "&nothing;"."""
+    text = entity.decode()
+    character = html.unescape(text) if text[1] == "#" else html5.get(text[1:], text)
+    return character.replace("\xa0", " ").encode()
 
 
-def unescape(text: bytes) -> bytes:
-    """Only entities with their semicolon: `html.unescape` alone would also change "this&nothing"."""
+def _unescape(text: bytes) -> bytes:
     return _ENTITY.sub(lambda found: _character(found[0]), text)
 
 
@@ -84,4 +87,4 @@ def strip_markup(pages: Sequence[str], names: Names) -> tuple[bytes, Counter[str
     spare, out = np.empty(len(text), np.uint8), np.empty(len(text) + len(pages), np.uint8)
     size = markup.strip_pages(text, bounds, names, scratch, spare, out)
     dropped = Counter({name: int(scratch.dropped[kind]) for kind, name in _DROPPED.items()})
-    return unescape(out[:size].tobytes()), dropped
+    return _unescape(out[:size].tobytes()), dropped
