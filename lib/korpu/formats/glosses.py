@@ -2,7 +2,8 @@
 
 import re
 
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|（[^（）]*）")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|（[^（）]*）|<[^<>]*>")
+_LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
 _ASIDE_DEPTH = 3
 _SEPARATOR = re.compile(r"[,;/|\n،؛、，；]|(?<!\S)\d{1,2}[.)](?=\s|[^\W\d])")
 _EDGE_PUNCTUATION = ' .!?:…*"“”„«»()[]¿¡।'
@@ -13,9 +14,11 @@ _ENGLISH_LABEL = re.compile(
 
 
 def without_asides(cell: str) -> str:
+    """Remove whatever is in brackets, markup tags too. A bracket left open runs to the end."""
+    cell = _LINE_BREAK_TAG.sub("\n", cell)
     for _ in range(_ASIDE_DEPTH):
         cell = _ASIDE.sub("", cell)
-    return cell
+    return cell.partition("(")[0]
 
 
 def headwords(cell: str, english: bool) -> list[str]:

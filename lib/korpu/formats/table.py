@@ -85,7 +85,9 @@ def _find_header(rows: list[Row], codes: tuple[str, str]) -> int | None:
     def is_label(cell: str) -> bool:
         if len(cell.split()) > 4 or (_PANLEX_PREFIX.match(cell) and not label_words(cell[3:]) & known):
             return False
-        return bool(label_words(cell) & known) or any(names_language(cell, code) for code in codes)
+        words = label_words(cell)
+        mostly_known = 2 * len(words & known) >= len(words) > 0
+        return mostly_known or "part of speech" in cell or any(names_language(cell, code) for code in codes)
 
     entries = 0
     for at, row in enumerate(rows[:HEADER_SEARCH_ROWS]):

@@ -44,7 +44,7 @@ def write_vectors(path: Path, words: Sequence[str], vectors: np.ndarray, binary:
     dim = vectors.shape[1]
     step = BLOCK_BYTES // (4 * dim) + 1
 
-    def encode(start: int) -> bytes | np.ndarray:
+    def encode(start: int) -> bytes | memoryview:
         # Every reader ends a word at a space.
         spellings = [_WORD_BREAK.sub(b"_", word.encode()) for word in words[start : start + step]]
         block = np.array(vectors[start : start + step], np.float32, order="C")
@@ -54,4 +54,4 @@ def write_vectors(path: Path, words: Sequence[str], vectors: np.ndarray, binary:
 
     with replacing(path) as scratch, scratch.open("wb") as file:
         file.write(f"{len(words)} {dim}\n".encode())
-        file.writelines(map(memoryview, parallel_map(encode, range(0, len(words), step))))
+        file.writelines(parallel_map(encode, range(0, len(words), step)))

@@ -14,7 +14,7 @@ from korpu.threads import parallel_map
 from korpu.training.embedding import Embedding
 
 MAX_LINE_BYTES = 1 << 20
-_HEADER = re.compile(rb"[ \t]*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*\n")
+_HEADER = re.compile(rb"[ \t]*(\d{1,18})[ \t]+(\d{1,18})[ \t\r]*(?:\n|\Z)")
 _NUMBER = re.compile(rb"[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|nan|inf|infinity)", re.IGNORECASE)
 _NOT_TEXT = re.compile(rb"[^\t\r\n -~]")
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x1f]")
@@ -130,10 +130,10 @@ def _fault(fields: list[bytes], dim: int) -> str:
     return "holds NaN or infinity" if all(numeric[1:]) else "holds something other than numbers"
 
 
-def text_rows(spellings: Sequence[bytes], vectors: np.ndarray) -> np.ndarray:
+def text_rows(spellings: Sequence[bytes], vectors: np.ndarray) -> memoryview:
     bounds = np.cumsum([0, *map(len, spellings)], dtype=np.int64)
     text = np.empty(bounds[-1] + len(spellings) + vectors.size * LONGEST_NUMBER, np.uint8)
-    return text[: print_rows(np.frombuffer(b"".join(spellings), np.uint8), bounds, vectors, text)]
+    return text[: print_rows(np.frombuffer(b"".join(spellings), np.uint8), bounds, vectors, text)].data
 
 
 def binary_rows(spellings: Sequence[bytes], vectors: np.ndarray) -> bytes:

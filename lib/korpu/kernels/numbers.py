@@ -16,9 +16,9 @@ DIGIT_TRIPLES = np.frombuffer("".join(f"{number:03}" for number in range(1000)).
 
 
 @step
-def byte_at(text: np.ndarray, at: int) -> np.int64:
+def byte_at(text: np.ndarray, at: int) -> int:
     # An unsigned index spares the test for a negative one.
-    return np.int64(text[np.uint64(at)])
+    return np.int64(text[np.uint64(at)])  # type: ignore[return-value]
 
 
 @step
@@ -122,7 +122,7 @@ def print_number(value: float, text: np.ndarray, at: int) -> int:
     put(text, at, MINUS)
     at += value < 0
     size = abs(np.float64(value))
-    exponent = (size >= 0.001) + (size >= 0.01) + (size >= 0.1) + (size >= 1.0) - 4
+    exponent = int((size >= 0.001) + (size >= 0.01) + (size >= 0.1) + (size >= 1.0) - 4)
     if size == 0:
         return put(text, at, ZERO)
     if not 0.0001 <= size < 10:
@@ -137,10 +137,10 @@ def print_number(value: float, text: np.ndarray, at: int) -> int:
         at += 1 - exponent
     else:
         at += 1
-    high, low = divmod(np.uint64(digits), np.uint64(1000))
+    high, low = divmod(digits, 1000)
     for place in range(3):
-        put(text, at + place, byte_at(DIGIT_TRIPLES, 3 * np.int64(high) + place))
-        put(text, at + place + 3, byte_at(DIGIT_TRIPLES, 3 * np.int64(low) + place))
+        put(text, at + place, byte_at(DIGIT_TRIPLES, 3 * high + place))
+        put(text, at + place + 3, byte_at(DIGIT_TRIPLES, 3 * low + place))
     if fraction:
         return at + DIGITS
     put(text, at - 1, byte_at(text, at))

@@ -5,7 +5,7 @@ from itertools import product
 
 from korpu.errors import KorpuError
 from korpu.formats.glosses import headwords
-from korpu.formats.table import ASIDE_LABELS, WORD_LABELS, Table, label_words, names_language
+from korpu.formats.table import ASIDE_LABELS, Table, label_words, names_language
 from korpu.lexicon.side import Side
 
 _SAMPLE_ROWS = 2000
@@ -62,11 +62,9 @@ def _word_columns(table: Table) -> list[int]:
 
     def is_aside(column: int) -> bool:
         words = label_words(table.header[column]) if table.header else set()
-        return bool(words & ASIDE_LABELS) and not words <= WORD_LABELS
+        return bool(words & ASIDE_LABELS)
 
-    columns = [column for column in range(len(table.rows[0].cells)) if holds_words(column)]
-    main = [column for column in columns if not is_aside(column)]
-    return main if len(main) >= 2 else columns
+    return [at for at in range(len(table.rows[0].cells)) if holds_words(at) and not is_aside(at)]
 
 
 def _votes(table: Table, columns: list[int], source: Side, target: Side) -> list[dict[int, int]]:

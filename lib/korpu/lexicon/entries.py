@@ -58,8 +58,7 @@ def _table_entries(table: Table, columns: Columns, source: Side, target: Side) -
         say(f"  {table.name}: line {rows[0].line} is taken for a header")
         rows = rows[1:]
     if len(table.rows[0].cells) > 2:
-        used = ", ".join(f"{left + 1} and {right + 1}" for left, right in columns)
-        say(f"  {table.name}: {source.code} and {target.code} are read from columns {used}")
+        _report_columns(table, columns, f"{source.code} and {target.code}")
     entries: list[Entry] = []
     incomplete = []
     for line, cells in rows:
@@ -78,5 +77,22 @@ def _table_entries(table: Table, columns: Columns, source: Side, target: Side) -
     return entries
 
 
+def _report_columns(table: Table, columns: Columns, languages: str) -> None:
+    """A column without a name may hold notes or further translations, so the user hears that it is unread."""
+    numbers = ", ".join(f"{left + 1} and {right + 1}" for left, right in columns)
+    say(f"  {table.name}: {languages} are read from columns {numbers}")
+    accounted = {at for pair in columns for at in pair} | {at for at, name in enumerate(table.header) if name}
+    for line, cells in table.rows:
+        for at, cell in enumerate(cells):
+            if at not in accounted and any(map(str.isalpha, cell)):
+                say(
+                    f"  {table.name}, line {line}: {cell[:30]!r} is not read, nor is column {at + 1}; "
+                    "if it is a translation, put it in the same cell as the first"
+                )
+                return
+
+
 def _spellings(cell: str, side: Side) -> list[str]:
-    return [text for raw in headwords(cell, side.code == "en") if (text := side.normaliser.normalise(raw))]
+    texts = (side.normaliser.normalise(raw) for raw in headwords(cell, side.code == "en"))
+    # Where the apostrophe is no letter, the corpus has Afrikaans 'n as n.
+    return [text if side.is_word(text) else text.strip("'‘’") for text in texts if text]
