@@ -117,13 +117,14 @@ def test_close_languages_need_a_header(read):
         ("su water\nana dili mother tongue\nev house\n", "line 2: spaces do not show"),
         ("su,water\nsöz,word\n".encode("cp1254"), "line 2: this is not UTF-8"),
         ("su\t" + "a" * 100_001, "line 1: more than 100,000 characters"),
+        ("su\t" * 201, "line 1: more than 200 columns"),
         ("su," * 60 + "\t" + "water," * 60, "line 1: more than 2,500 pairs"),
         (b"\xd0\xcf\x11\xe0 old Excel", "save it as .xlsx"),
         (workbook([PAIRS[0]])[:500], "not a readable .xlsx"),
         ("<TEI><entry>", "not well-formed XML.*line 1"),
         ('{"word": "su", "lang_code": "az"}\n{"word": "e', "line 2: this is not a Wiktextract record"),
     ],
-    ids=range(12),
+    ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
 )
 def test_an_unclear_file_is_named_with_the_cause(read, content, cause):
     with pytest.raises(KorpuError, match=f"my list.*{cause}"):

@@ -5,7 +5,7 @@ import re
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 # Leading apostrophes are passed over, so that guarding can always be undone.
 _CONVERTED = re.compile(
-    rf"'*(?:\s*[=+\-@#＝＋－＠]|[\t\r\n]|\s*(?:true|false|[$(.]?\d[\d\s.,:/%)e+-]*|{_MONTH}[ -]?\d+)\s*$)",
+    rf"'*(?:\s*[=+\-@#＝＋－＠]|[\t\r\n]|\s*(?:true|false|[$(.]?\d[\d\s.,:/%)e+-]*+|{_MONTH}[ -]?\d+)\s*$)",
     re.IGNORECASE | re.ASCII,
 )
 

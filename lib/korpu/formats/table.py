@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from korpu.errors import KorpuError
 from korpu.formats.cells import unguard
 from korpu.formats.delimited import Row
 from korpu.text.languages import LANGUAGES, language
 
 HEADER_SEARCH_ROWS = 10
+MAX_COLUMNS = 200
 WORD_LABELS = frozenset(
     """word words headword lemma lexeme term entry form vernacular translation translations gloss glosses
     meaning meanings definition equivalent source target src tgt trg front back original language lang
@@ -49,8 +51,7 @@ def names_language(label: str, code: str) -> bool:
 
 
 def make_table(name: str, rows: Iterable[Row], codes: tuple[str, str]) -> Table:
-    trimmed = (Row(line, [_content(cell) for cell in cells]) for line, cells in rows)
-    filled = [row for row in trimmed if any(row.cells)]
+    filled = [trimmed for row in rows if (trimmed := _trimmed(row, name)).cells]
     header: list[str] = []
     if (at := _find_header(filled, codes)) is not None:
         labels = filled[at].cells
@@ -72,6 +73,15 @@ def make_table(name: str, rows: Iterable[Row], codes: tuple[str, str]) -> Table:
         ]
     header = header or prefixes
     return Table(name, filled, header + [""] * (width - len(header)) if header else [])
+
+
+def _trimmed(row: Row, name: str) -> Row:
+    cells = list(map(_content, row.cells))
+    while cells and not cells[-1]:
+        cells.pop()
+    if len(cells) > MAX_COLUMNS:
+        raise KorpuError(f"{name}, line {row.line}: more than {MAX_COLUMNS} columns; delete those not needed")
+    return Row(row.line, cells)
 
 
 def _content(cell: str) -> str:

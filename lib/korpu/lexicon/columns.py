@@ -95,7 +95,7 @@ def _best(columns: list[int], votes: dict[int, int]) -> int:
 
 def _siblings(table: Table, column: int) -> list[int]:
     """The columns whose names differ from this one's only by a number, as English1 and English2 do."""
-    stems = [re.sub(r"[\W\d_]+$", "", label) for label in table.header]
+    stems = [re.sub(r"[\W\d_]{1,6}$", "", label) for label in table.header]
     if not stems or stems[column] in ("", "col", "column", "field", "lang", "language"):
         return [column]
     return [at for at, stem in enumerate(stems) if stem == stems[column]]

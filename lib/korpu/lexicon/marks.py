@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from korpu.lexicon.side import Side
 
-# Turkish, whose circumflex is optional, measures about 0.01; Yoruba measures 0.3 and more.
+# Turkish, whose circumflex is optional, measures under 0.01, and Yoruba about 0.4.
 DISAGREEMENT_THRESHOLD = 0.1
 
 
