@@ -1,9 +1,9 @@
 """The drafted dictionary: written for a person to review, read back for the rows that they marked."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,14 +56,14 @@ def write_draft(path: Path, rows: Iterable[DraftRow], source: str, target: str) 
             return
         # Without a byte-order mark Excel assumes the system's code page.
         with scratch.open("w", encoding="utf-8-sig", newline="") as file:
-            tabbed = path.suffix.lower() == ".tsv"
-            writer = csv.writer(
-                file, delimiter="\t" if tabbed else ",", lineterminator="\n" if tabbed else "\r\n"
-            )
-            writer.writerow(widths)
-            writer.writerows(
-                [guard(value) if isinstance(value, str) else value for value in line] for line in lines
-            )
+            separator, end = ("\t", "\n") if path.suffix.lower() == ".tsv" else (",", "\r\n")
+            file.writelines(separator.join(map(_cell, line)) + end for line in chain([list(widths)], lines))
+
+
+def _cell(value: str | float) -> str:
+    """Quote every separator, not only the file's own: an import dialog may split at all three."""
+    text = guard(value) if isinstance(value, str) else str(value)
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[,;"\t\r\n]', text) else text
 
 
 def _values(row: DraftRow) -> list[str | float]:
@@ -161,7 +161,11 @@ def _refuse_unclear_marks(name: str, rows: list[Row]) -> None:
             )
         mark = _mark(correction)
         is_mark = _APPROVALS.fullmatch(mark) or _REJECTIONS.fullmatch(mark) or mark in _CROSSES
-        if is_mark and not status and (typed[mark] > 2 or mark in (*STATUSES, *_CROSSES, "ok")):
+        if (
+            is_mark
+            and _mark(status) != "corrected"
+            and (typed[mark] > 2 or mark in (*STATUSES, *_CROSSES, "ok"))
+        ):
             raise KorpuError(
                 f"{name}, line {line}: the correction {correction!r} looks like a status; "
                 "move it to the status column, or mark the row corrected"
