@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,7 +56,8 @@ def write_draft(path: Path, rows: Iterable[DraftRow], source: str, target: str) 
         # Without a byte-order mark Excel assumes the system's code page.
         with scratch.open("w", encoding="utf-8-sig", newline="") as file:
             separator, end = ("\t", "\n") if path.suffix.lower() == ".tsv" else (",", "\r\n")
-            file.writelines(separator.join(map(_cell, line)) + end for line in chain([list(widths)], lines))
+            file.write(separator.join(widths) + end)
+            file.writelines(separator.join(map(_cell, line)) + end for line in lines)
 
 
 def _cell(value: str | float) -> str:
