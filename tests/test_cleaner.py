@@ -99,6 +99,7 @@ def test_a_deliberate_slice_gives_its_whole_pages(tmp_path):
         (b"PK\x03\x04\0\0", "not a text file"),
         (b"<!DOCTYPE html><html>Not found</html>", "no Wikipedia dump"),
         (b'{"text": "a"}\n{"text": "b', "line 2"),
+        (b'# exported\n{"id": 1, "text": "a"}\n', "line 1"),
         (b'{"body": "a"}\n', '"text" field'),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -11,6 +11,7 @@ from korpu.text import sentences
 from korpu.text.corpus import Corpus
 from korpu.text.languages import LANGUAGES, Orthography, language
 from korpu.text.normaliser import Normaliser
+from korpu.text.run_table import RunTable
 from korpu.text.sentences import read_sentences
 from korpu.text.tokenizer import MAX_SENTENCE_TOKENS, tokenize
 
@@ -108,3 +109,14 @@ def test_the_thread_count_changes_no_byte(tmp_path, monkeypatch):
 def test_a_text_without_words_has_no_sentences(tmp_path, text):
     assert spelled(corpus_of(tmp_path, text)) == []
     assert list(read_sentences(tmp_path / "text.txt", ENGLISH)) == []
+
+
+def test_a_growing_run_table_numbers_like_a_dict():
+    chance, table, reference = random.Random(0), RunTable(), {}
+    for size in (0, 1, 50, 3000, 3000):
+        runs = ["".join(chance.choices("abş", k=chance.randint(1, 8))) for _ in range(size)]
+        lines = np.frombuffer(bytearray("".join(f"{run}\n" for run in runs).encode()), np.uint8)
+        assert table.number_lines(lines).tolist() == [
+            reference.setdefault(run, len(reference)) for run in runs
+        ]
+    assert table.listing.tobytes().decode().split() == list(reference)

@@ -5,12 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from korpu.kernels.compiler import kernel, step
+from korpu.kernels.simd import prefetch
 
 # Classes of characters. The first three start a run, and the first four continue one.
 LOWER, UPPER, CASELESS, TRAILING, OTHER, SPACE, DIGIT, PERIOD, STOP, NEWLINE = range(10)
 # What has been seen since the last run.
 _NOTHING, _PERIOD, _PERIOD_AND_SPACE, _END = range(4)
-_LINE_FEED = 10
+LINE_FEED = 10
+_LOOKAHEAD = 12
+_PLACE_BITS = 34
+_PLACE_MASK = (1 << _PLACE_BITS) - 1
 
 
 class Alphabet(NamedTuple):
@@ -26,6 +30,17 @@ class Runs(NamedTuple):
     starts: np.ndarray
     stops: np.ndarray
     opens: np.ndarray
+
+
+class Table(NamedTuple):
+    """A hash table of distinct runs."""
+
+    slots: np.ndarray
+    """int64, a power of two of them: 0, or a run's number plus one above its place in the listing."""
+    listing: np.ndarray
+    """uint8: the runs in order, one on each line."""
+    used: np.ndarray
+    """int64: the number of runs and the size of the listing."""
 
 
 @step
@@ -90,37 +105,50 @@ def is_listed_at(listing: np.ndarray, place: int, text: np.ndarray, start: int, 
         if listing[place] != text[at]:
             return False
         place += 1
-    return listing[place] == _LINE_FEED
+    return listing[place] == LINE_FEED
+
+
+@step
+def hash_of(text: np.ndarray, start: int, stop: int) -> np.int64:
+    value = np.uint64(0)
+    for at in range(start, stop):
+        value = (value ^ np.uint64(text[at])) * np.uint64(0x9E3779B97F4A7C15)
+    return np.int64(value >> np.uint64(33))
 
 
 @kernel
-def number_runs(text: np.ndarray, runs: Runs, slots: np.ndarray, ids: np.ndarray, listing: np.ndarray) -> int:
-    """Number the runs by first occurrence, write each distinct one as a line of `listing`, return its size.
+def number_runs(
+    text: np.ndarray, starts: np.ndarray, stops: np.ndarray, table: Table, ids: np.ndarray
+) -> int:
+    """Number runs by first occurrence, listing the new ones, until the table is half full.
 
-    `slots` is a zeroed int32 hash table of (id + 1, place in the listing); its length is a power of two.
-    Returns -1 if the table gets more than half full.
+    Returns how many were numbered. The listing must have room for all of them.
     """
-    mask, distinct, size = len(slots) - 1, 0, 0
-    for run in range(len(ids)):
-        start, stop = runs.starts[run], runs.stops[run]
-        value = np.uint64(0)
-        for at in range(start, stop):
-            value = (value ^ np.uint64(text[at])) * np.uint64(0x9E3779B97F4A7C15)
-        slot = np.int64(value >> np.uint64(36)) & mask
-        while slots[slot, 0] and not is_listed_at(listing, slots[slot, 1], text, start, stop):
+    slots, listing = table.slots, table.listing
+    mask, distinct, size, run = len(slots) - 1, table.used[0], table.used[1], 0
+    hashed = 0
+    while run < len(ids) and 2 * distinct < len(slots):
+        # A large table misses the cache twice for each run, so both reads are requested ahead of time.
+        while hashed < min(run + 2 * _LOOKAHEAD, len(ids)):
+            ids[hashed] = hash_of(text, starts[hashed], stops[hashed]) & mask
+            prefetch(slots[None], 0, ids[hashed])
+            hashed += 1
+        prefetch(listing[None], 0, slots[ids[min(run + _LOOKAHEAD, hashed - 1)]] & _PLACE_MASK)
+        start, stop, slot = starts[run], stops[run], np.int64(ids[run])
+        while slots[slot] and not is_listed_at(listing, slots[slot] & _PLACE_MASK, text, start, stop):
             slot = (slot + 1) & mask
-        if not slots[slot, 0]:
+        if not slots[slot]:
             distinct += 1
-            if 2 * distinct > len(slots):
-                return -1
-            slots[slot, 0], slots[slot, 1] = distinct, size
+            slots[slot] = distinct << _PLACE_BITS | size
             for at in range(start, stop):
                 listing[size] = text[at]
                 size += 1
-            listing[size] = _LINE_FEED
+            listing[size] = LINE_FEED
             size += 1
-        ids[run] = slots[slot, 0] - 1
-    return size
+        ids[run] = (slots[slot] >> _PLACE_BITS) - 1
+        run += 1
+    table.used[0], table.used[1] = distinct, size
+    return run
 
 
 @kernel

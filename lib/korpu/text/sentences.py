@@ -78,7 +78,7 @@ def find_runs(block: bytes, alphabet: Alphabet) -> tuple[np.ndarray, Runs]:
     # The padding keeps the kernel inside the array even if the file was cut within a character.
     text = np.frombuffer(bytearray(block + b"\n\n\n"), np.uint8)
     most = len(text) // 2 + 1
-    runs = Runs(np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, np.uint8))
+    runs = Runs(np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.uint8))
     count = kernels.find_runs(text, alphabet, runs)
     return text, Runs(*(column[:count] for column in runs))
 

@@ -8,16 +8,17 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate, chain, compress, count
+from itertools import accumulate, chain, count
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
-from korpu.kernels.words import Alphabet, number_runs, spell_sentences
+from korpu.kernels.words import Alphabet, spell_sentences
 from korpu.progress import Progress
 from korpu.text.languages import Orthography
 from korpu.text.normaliser import Normaliser
+from korpu.text.run_table import RunTable
 from korpu.text.sentences import alphabet_of, find_runs, read_blocks
 from korpu.text.vocabulary import Vocabulary
 from korpu.threads import parallel_map
@@ -27,7 +28,7 @@ MAX_SENTENCE_TOKENS = 1000
 
 class _Block(NamedTuple):
     size: int
-    distinct: bytes
+    distinct: np.ndarray
     """Each distinct run on a line; `ids` index them."""
     ids: np.ndarray
     opens: np.ndarray
@@ -35,11 +36,9 @@ class _Block(NamedTuple):
 
 def _scan(alphabet: Alphabet, block: bytes) -> _Block:
     text, runs = find_runs(block, alphabet)
-    ids, listing = np.empty(len(runs.starts), np.int32), np.empty(len(text), np.uint8)
-    slots = 1 << (len(ids) // 3 + 1).bit_length()
-    while (size := number_runs(text, runs, np.zeros((slots, 2), np.int32), ids, listing)) < 0:
-        slots *= 4
-    return _Block(len(block), listing[:size].tobytes(), ids, runs.opens)
+    table = RunTable(len(runs.starts) // 4)
+    ids = table.number(text, runs.starts, runs.stops)
+    return _Block(len(block), table.listing, ids, runs.opens)
 
 
 class _Speller:
@@ -48,18 +47,17 @@ class _Speller:
     def __init__(self, normaliser: Normaliser) -> None:
         self.word_ids: dict[str, int] = defaultdict(count().__next__)
         self._normaliser = normaliser
-        self._run_ids: dict[bytes, int] = defaultdict(count().__next__)
+        self._runs = RunTable()
         self._words, self._bounds = array("i"), array("q", [0])
 
     def sentences(self, block: _Block) -> tuple[np.ndarray, np.ndarray]:
         """The block's tokens and the length of each of its sentences."""
-        runs, known = block.distinct.split(b"\n")[:-1], len(self._run_ids)
-        ids = np.fromiter(map(self._run_ids.__getitem__, runs), np.int64, len(runs))
-        if len(self._run_ids) > known:
-            self._learn(b"\n".join(compress(runs, (ids >= known).tolist())).decode())
+        known = len(self._runs.listing)
+        ids = self._runs.number_lines(block.distinct)
+        self._learn(self._runs.listing[known:].tobytes().decode())
         spans = np.frombuffer(self._bounds, np.int64)[ids[:, None] + (0, 1)]
         words = np.frombuffer(self._words, np.int32)
-        size = int(np.diff(spans)[block.ids].sum())
+        size = int((spans[:, 1] - spans[:, 0]).take(block.ids).sum())
         tokens, lengths = np.empty(size, np.int32), np.empty(size, np.int16)
         _, sentences = spell_sentences(
             block.ids, block.opens, spans, words, MAX_SENTENCE_TOKENS, tokens, lengths
@@ -68,7 +66,7 @@ class _Speller:
 
     def _learn(self, runs: str) -> None:
         sizes, words = [], []
-        for run in self._normaliser.normalise(runs).split("\n"):
+        for run in self._normaliser.normalise(runs).split("\n")[:-1]:
             words += self._normaliser.split(run)
             sizes.append(len(self._words) + len(words))
         self._bounds.extend(sizes)
