@@ -14,7 +14,7 @@ from korpu.text.languages import Language
 _HEAD_BYTES = 4096
 _DUMP = re.compile(rb"\s*(<\?xml[^>]*>\s*)?(<!--[^>]*>\s*)*<mediawiki[\s>]")
 _DOCS = re.compile(rb"\s*<doc ")
-# A stray first line above JSON is reported, where taking the file for plain text would make words of its keys.
+# JSON under a stray first line is reported. Read as plain text, its keys would become words.
 _JSON = re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|.*\n\s*\{.*"text"\s*:')
 _OTHER_MARKUP = re.compile(rb"\s*(<\?xml|<!doctype|<html|\{\\rtf|%PDF-)", re.IGNORECASE)
 
