@@ -11,7 +11,7 @@ from korpu.lexicon.side import Side
 from korpu.lexicon.split import SplitSettings, Splitter
 from korpu.lexicon.summary import summary
 from korpu.pipeline.artifacts import Facts, Recipe
-from korpu.pipeline.options import integer, user_path
+from korpu.pipeline.options import MIN_COUNT, add_min_count_option, integer, user_path
 from korpu.pipeline.run import SIDES, Record, Run
 from korpu.pipeline.stage import Stage
 from korpu.progress import say
@@ -20,13 +20,7 @@ FORMAT = 1
 
 
 def add_options(group: argparse._ArgumentGroup) -> None:
-    group.add_argument(
-        "--min-count",
-        type=integer(1),
-        default=5,
-        metavar="N",
-        help="rarer words get no vector of their own (default: 5)",
-    )
+    add_min_count_option(group)
     group.add_argument(
         "--split-seed",
         type=integer(0),
@@ -50,11 +44,11 @@ def check(run: Run, options: argparse.Namespace) -> None:
 
 
 def steps(run: Run, options: argparse.Namespace) -> Record:
-    fetched = run.read("fetch")
+    fetched, min_count = run.read("fetch"), options.min_count or MIN_COUNT
     settings = SplitSettings(options.split_seed, options.max_pairs, fetched["test_named"])
 
     def make(folder: Path) -> Facts:
-        source, target = (load_side(run, side, options.min_count) for side in SIDES)
+        source, target = (load_side(run, side, min_count) for side in SIDES)
         training = [entry for file in fetched["train"] for entry in read(run, file, source, target)]
         test = read(run, fetched["test"], source, target) if fetched["test"] else None
         lexicon, facts = Splitter(training, test, source, target, settings).split()
@@ -70,7 +64,7 @@ def steps(run: Run, options: argparse.Namespace) -> Record:
 
     recipe = Recipe(
         FORMAT,
-        {"pair": [run.source, run.target], "min_count": options.min_count, **asdict(settings)},
+        {"pair": [run.source, run.target], "min_count": min_count, **asdict(settings)},
         {
             "tokenize": run.read("tokenize"),
             "train": [identity(file) for file in fetched["train"]],
@@ -78,7 +72,7 @@ def steps(run: Run, options: argparse.Namespace) -> Record:
         },
     )
     lexicon = run.build("lexicon", f"{run.source}-{run.target}", recipe, make)
-    return {"min_count": options.min_count, "lexicon": run.reference(lexicon)}
+    return {"min_count": min_count, "lexicon": run.reference(lexicon)}
 
 
 def load_side(run: Run, name: str, min_count: int) -> Side:

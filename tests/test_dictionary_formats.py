@@ -163,7 +163,11 @@ def test_tei_gives_translations_but_no_examples(read, encoding):
 def test_wiktextract_gives_short_glosses_and_translation_tables(read):
     glosses = ["water (drink, rain); any of the clear, wet, or frozen things in a river", "juice"]
     records = [
-        {"word": "word", "lang_code": "en", "translations": [{"code": "az", "word": "söz"}, {"code": "tr", "word": "kelime"}]},
+        {
+            "word": "word",
+            "lang_code": "en",
+            "translations": [{"code": "az", "word": "söz"}, {"code": "tr", "word": "kelime"}],
+        },
         {"word": "su", "lang_code": "az", "senses": [{"glosses": [gloss]} for gloss in glosses]},
         {"word": "sular", "lang_code": "az", "senses": [{"glosses": ["plural of su"], "tags": ["form-of"]}]},
         {"word": "ev", "lang_code": "tr", "senses": [{"glosses": ["house"]}]},

@@ -62,7 +62,9 @@ def test_workbook_cells_are_text_and_the_workbook_can_be_reviewed_in_place(tmp_p
     assert read_entries(path, AZ, EN) == [Entry("=x", "-da", reviewed=True)]
 
 
-@pytest.mark.parametrize("text", ["=x", "-da", "+1", "@a", " =1", "true", "FALSE", "1e5", "3/4", "mar1", "'=x"])
+@pytest.mark.parametrize(
+    "text", ["=x", "-da", "+1", "@a", " =1", "true", "FALSE", "1e5", "3/4", "mar1", "'=x"]
+)
 def test_cells_that_a_spreadsheet_would_convert_are_guarded(text):
     assert guard(text) == f"'{text}"
     assert unguard(guard(text)) == text

@@ -92,7 +92,13 @@ def test_identical_spellings_seed_a_run_without_a_dictionary():
 
 
 def test_each_pair_has_one_fate(tmp_path):
-    training = [*ENTRIES[:3], ENTRIES[1], Entry("bako", "two words"), Entry("-da", "bakas"), Entry("zzz", "bakas")]
+    training = [
+        *ENTRIES[:3],
+        ENTRIES[1],
+        Entry("bako", "two words"),
+        Entry("-da", "bakas"),
+        Entry("zzz", "bakas"),
+    ]
     lexicon, facts = split(training, ENTRIES[:1], test_named=True)
     counts = {"read": 7, "kept": 2, "multi_word": 2, "duplicate": 1, "not_in_corpus": 1, "removed_as_test": 1}
     assert facts["pairs"].items() >= counts.items()

@@ -10,13 +10,24 @@ def any_floats():
     generator = np.random.default_rng(0)
     patterns = generator.integers(0, 2**32, 5000, dtype=np.uint32).view(np.float32)
     edges = [0, 1, 10, 0.1, 1e-4, 9.999999e-5, 0.9999999, 9.999999, 1e-45, np.finfo(np.float32).max]
-    return np.concatenate([patterns[np.isfinite(patterns)], generator.normal(0, 0.1, 5000), edges]).astype("f4")
+    return np.concatenate([patterns[np.isfinite(patterns)], generator.normal(0, 0.1, 5000), edges]).astype(
+        "f4"
+    )
 
 
 def test_parsing_agrees_with_python():
     values = any_floats().tolist()
     fields = [form % value for form in ("%.5g", "%.8E", "%r", "%+.30f") for value in values]
-    fields += ["1.", ".5", "-0", "007", "1e-999", "0e999", "0." + "0" * 200 + "1e201", "1" + "0" * 200 + "e-200"]
+    fields += [
+        "1.",
+        ".5",
+        "-0",
+        "007",
+        "1e-999",
+        "0e999",
+        "0." + "0" * 200 + "1e201",
+        "1" + "0" * 200 + "e-200",
+    ]
     batch = parse_block("".join(f"w {field}\n" for field in fields).encode(), 1)
     assert not batch.fault
     np.testing.assert_array_equal(batch.vectors[:, 0], np.array([float(field) for field in fields], "f4"))

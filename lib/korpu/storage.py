@@ -2,10 +2,12 @@
 
 import json
 import os
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
@@ -76,3 +78,37 @@ def read_array(path: Path) -> np.ndarray:
     """Map a .npy file copy-on-write. Numba would compile every kernel again for read-only arrays."""
     with reading(path):
         return np.asarray(np.lib.format.open_memmap(path, mode="c"))
+
+
+def save_arrays(path: Path, value: Any) -> None:
+    """Store an array, or a dataclass or list of such values, as a tree of .npy files."""
+    if isinstance(value, np.ndarray):
+        np.save(path.with_suffix(".npy"), value, allow_pickle=False)
+        return
+    path.mkdir()
+    parts = (
+        {f.name: getattr(value, f.name) for f in fields(value)}
+        if is_dataclass(value)
+        else dict(enumerate(value))
+    )
+    for name, part in parts.items():
+        save_arrays(path / str(name), part)
+    if isinstance(value, list):
+        write_json(path / "length.json", len(value))
+
+
+def load_arrays(path: Path, kind: Any) -> Any:
+    """The value of type `kind` that `save_arrays` stored."""
+    if kind is np.ndarray:
+        return read_array(path.with_suffix(".npy"))
+    if is_dataclass(kind) and isinstance(kind, type):
+        return kind(**{name: load_arrays(path / name, part) for name, part in get_type_hints(kind).items()})
+    return [load_arrays(path / str(at), get_args(kind)[0]) for at in range(read_json(path / "length.json"))]
+
+
+def link_or_copy(source: Path, destination: Path) -> None:
+    """Finished files never change, so two folders can share one, where the file system allows it."""
+    try:
+        destination.hardlink_to(source)
+    except OSError:
+        shutil.copyfile(source, destination)

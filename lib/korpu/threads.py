@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -34,7 +34,7 @@ def set_thread_count(count: int) -> None:
     threadpool_limits(count)
 
 
-def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
     """Yield `work(item)` in order. Few items are in flight, so memory stays flat and Ctrl-C is prompt."""
     pool = ThreadPoolExecutor(_budget)
     pending: deque[Future[Result]] = deque()

@@ -1,9 +1,13 @@
 """What the dictionaries stage hands over: pairs to learn from, entries to serve, words to test on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from korpu.storage import read_json, write_json
+from korpu.text.vocabulary import Vocabulary
 
 Pair = tuple[str, str]
 Gold = dict[str, list[str]]
@@ -29,3 +33,9 @@ class Lexicon:
         stored = read_json(folder / "lexicon.json")
         pairs = {name: [(source, target) for source, target in stored[name]] for name in _PAIR_LISTS}
         return cls(**pairs, tests=stored["tests"])
+
+
+def pair_ids(pairs: Iterable[Pair], source: Vocabulary, target: Vocabulary) -> np.ndarray:
+    """The (n, 2) word ids of the pairs that are in both vocabularies."""
+    known = [(source.index[s], target.index[t]) for s, t in pairs if s in source.index and t in target.index]
+    return np.array(known, np.int64).reshape(-1, 2)

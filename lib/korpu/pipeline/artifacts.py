@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -75,6 +76,10 @@ class Artifact:
         return read_json(self.path / MANIFEST)["facts"]
 
 
+def place_of(parent: Path, label: str, recipe: Recipe) -> Path:
+    return parent / f"{label}-{fingerprint(recipe.as_json())}"
+
+
 def build(
     parent: Path, label: str, recipe: Recipe, make: Callable[[Path], Facts], resumable: bool = False
 ) -> tuple[Artifact, bool]:
@@ -82,7 +87,7 @@ def build(
 
     A resumable maker finds in its folder whatever an interrupted attempt left there.
     """
-    final = parent / f"{label}-{fingerprint(recipe.as_json())}"
+    final = place_of(parent, label, recipe)
     with locked(final):
         if (final / MANIFEST).exists():
             return Artifact(final), False
@@ -104,7 +109,15 @@ def build(
     return Artifact(final), True
 
 
-def discard(artifact: Artifact) -> None:
-    """Delete the manifest first, so that a half-deleted folder is never taken for a finished one."""
-    (artifact.path / MANIFEST).unlink(missing_ok=True)
-    shutil.rmtree(artifact.path, ignore_errors=True)
+def is_artifact_name(name: str) -> bool:
+    """Whether `build` could have made a file of this name: an artifact, its unfinished form or its lock."""
+    return bool(re.fullmatch(r".+-[0-9a-f]{16}(\.partial|\.lock)?", name))
+
+
+def discard(path: Path) -> None:
+    """The manifest goes first, so that a half-deleted folder is never taken for a finished one."""
+    if path.is_dir():
+        (path / MANIFEST).unlink(missing_ok=True)
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

@@ -11,6 +11,7 @@ from korpu.errors import KorpuError
 from korpu.pipeline.run import Run
 from korpu.threads import usable_cores
 
+MIN_COUNT = 5
 SHARED_FOLDERS = ("cache", "downloads", "sample")
 
 
@@ -71,6 +72,13 @@ def add_work_option(parser: argparse.ArgumentParser) -> None:
 def add_threads_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--threads", type=integer(1, 1024), default=usable_cores(), metavar="N", help="default: usable cores"
+    )
+
+
+def add_min_count_option(group: argparse._ArgumentGroup) -> None:
+    """It decides both which words are trained and which are tested. Unset, it is None."""
+    group.add_argument(
+        "--min-count", type=integer(1), metavar="N", help=f"rarer words get no vector (default: {MIN_COUNT})"
     )
 
 

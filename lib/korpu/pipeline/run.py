@@ -1,13 +1,24 @@
 """One language pair's folder, and the records by which each stage hands over to the next."""
 
-from collections.abc import Callable
+import filecmp
+import shutil
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from korpu.errors import KorpuError
-from korpu.pipeline.artifacts import Artifact, Facts, Recipe, build, fingerprint
-from korpu.storage import read_json, write_json
+from korpu.pipeline.artifacts import (
+    Artifact,
+    Facts,
+    Recipe,
+    build,
+    discard,
+    fingerprint,
+    is_artifact_name,
+    place_of,
+)
+from korpu.storage import read_json, replacing, write_json
 
 STAGES = ("fetch", "clean", "tokenize", "dictionaries", "train", "align", "evaluate")
 SIDES = ("source", "target")
@@ -48,6 +59,32 @@ class Run:
         artifact, made = build(self.work / "cache" / kind, label, recipe, make, resumable)
         self.worked |= made
         return artifact
+
+    def build_own(self, kind: str, label: str, recipe: Recipe, make: Callable[[Path], Facts]) -> Artifact:
+        """As `build`, for an artifact that lives in this run's folder."""
+        artifact, made = build(self.folder / kind, label, recipe, make)
+        self.worked |= made
+        return artifact
+
+    def prune(self, kind: str, kept: Iterable[Path]) -> None:
+        """Delete this run's other artifacts of a kind, and what interrupted attempts left."""
+        for path in set((self.folder / kind).glob("*")) - set(kept):
+            if is_artifact_name(path.name):
+                discard(path)
+
+    def publish(self, file: Path) -> None:
+        """Make the file of this name at the top of the run's folder a copy of `file`, or absent like it."""
+        shown = self.folder / file.name
+        if not file.exists():
+            shown.unlink(missing_ok=True)
+        elif not (shown.exists() and filecmp.cmp(file, shown, shallow=False)):
+            with replacing(shown) as scratch:
+                shutil.copyfile(file, scratch)
+            self.worked = True
+
+    def planned(self, kind: str, label: str, recipe: Recipe) -> Artifact:
+        """Where `build` puts the artifact, which may not exist yet."""
+        return Artifact(place_of(self.work / "cache" / kind, label, recipe))
 
     def reference(self, artifact: Artifact) -> str:
         """How a record names an artifact. It is relative, so the work folder can be moved."""

@@ -1,0 +1,3 @@
+from korpu.commands.main import main
+
+main()

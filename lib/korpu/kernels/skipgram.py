@@ -1,0 +1,49 @@
+"""Skip-gram with subwords on the input side (Bojanowski et al. 2017)."""
+
+from korpu.kernels.compiler import kernel
+from korpu.kernels.objective import (
+    ERROR,
+    HIDDEN,
+    Batch,
+    Model,
+    Scratch,
+    borrow,
+    descend,
+    hand_back,
+    sample_loss,
+    set_term,
+    turn_ring,
+)
+from korpu.kernels.rows import compose, prefetch_word, scatter
+
+
+@kernel
+def train_skipgram(model: Model, batch: Batch, scratch: Scratch, negatives_per_pair: float) -> None:
+    """Each word predicts its window. The ring, weighted, stands for every pair's own negatives."""
+    tokens, ring, drawn = batch.tokens, model.ring, 0
+    for piece in range(len(batch.bounds) - 1):
+        start, end = batch.bounds[piece], batch.bounds[piece + 1]
+        for at in range(start, end):
+            borrow(model, scratch, tokens[at], ring + at - start)
+        for at in range(start, end):
+            if at + 1 < len(tokens):
+                prefetch_word(model.inputs, tokens[at + 1])
+            if at + end - start < len(tokens):
+                prefetch_word(model.outputs, tokens[at + end - start])
+            turn_ring(model, batch, scratch, drawn, ring + at * model.fresh, 0.0)
+            drawn = ring + at * model.fresh
+            count = ring
+            for context in range(max(start, at - batch.radii[at]), min(end, at + batch.radii[at] + 1)):
+                if context != at:
+                    set_term(scratch, count, ring + context - start, 1.0, 1.0)
+                    count += 1
+            weight = negatives_per_pair * (count - ring) / ring
+            for slot in range(ring):
+                set_term(scratch, slot, slot, 0.0, weight)
+            compose(model.inputs, tokens[at], scratch.vectors, HIDDEN)
+            descend(scratch, count, batch.rate)
+            sample_loss(scratch, count, at)
+            scatter(model.inputs, tokens[at], scratch.vectors, ERROR, scratch.rounder)
+        for at in range(start, end):
+            hand_back(model, scratch, ring + at - start, 0.0)
+    turn_ring(model, batch, scratch, drawn, drawn + ring, 0.0)

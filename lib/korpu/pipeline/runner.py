@@ -1,0 +1,34 @@
+"""Running the stage files in order, in this process."""
+
+import argparse
+from functools import cache
+from importlib import import_module
+
+from korpu.pipeline.artifacts import locked
+from korpu.pipeline.options import add_run_options
+from korpu.pipeline.run import STAGES, Run, stage_file
+from korpu.pipeline.stage import Stage
+from korpu.progress import say
+
+
+@cache
+def load_stages() -> list[Stage]:
+    return [import_module(f"korpu.stages.{stage_file(name)}").STAGE for name in STAGES]
+
+
+def add_pipeline_options(parser: argparse.ArgumentParser) -> None:
+    add_run_options(parser)
+    parser.add_argument("--until", choices=STAGES, default=STAGES[-1], help="the last stage to run")
+    for stage in load_stages():
+        stage.add_options(parser.add_argument_group(stage.name))
+
+
+def run_stages(run: Run, options: argparse.Namespace) -> None:
+    stages = load_stages()[: STAGES.index(options.until) + 1]
+    for stage in stages:
+        if stage.check:
+            stage.check(run, options)
+    with locked(run.folder):
+        worked = [stage.execute(run, options) for stage in stages]
+    if not any(worked):
+        say(f"Nothing to do: {run.folder} is up to date.")
