@@ -5,10 +5,11 @@ from functools import cache
 from importlib import import_module
 
 from korpu.pipeline.artifacts import locked
-from korpu.pipeline.options import add_run_options
+from korpu.pipeline.options import Parser, add_run_options, language_code, run_from
 from korpu.pipeline.run import STAGES, Run, stage_file
 from korpu.pipeline.stage import Stage
 from korpu.progress import say
+from korpu.threads import set_thread_count
 
 
 @cache
@@ -32,3 +33,15 @@ def run_stages(run: Run, options: argparse.Namespace) -> None:
         worked = [stage.execute(run, options) for stage in stages]
     if not any(worked):
         say(f"Nothing to do: {run.folder} is up to date.")
+
+
+def run_pipeline(arguments: list[str]) -> Run:
+    """Run one language in this process. `arguments` are those of `korpu run`: ["az", "--dim", "100"]."""
+    parser = Parser("korpu run")
+    parser.add_argument("language", type=language_code)
+    add_pipeline_options(parser)
+    options = parser.parse_args(arguments)
+    run = run_from(options, options.language)
+    set_thread_count(options.threads)
+    run_stages(run, options)
+    return run
