@@ -23,8 +23,9 @@ def _key(colour: str, name: str) -> Markup:
     return tag("span", f"● {name} ", class_=f"key {colour}")
 
 
-def _band_name(least: int) -> str:
+def _band_name(least: int, min_count: int) -> str:
     following = next((start for start in FREQUENCY_BANDS if start > least), None)
+    least = max(least, min_count)
     return f"{least}–{following - 1}" if following else f"{least:,}+"
 
 
@@ -34,9 +35,11 @@ def frequency_figure(outcome: Outcome) -> list[Markup]:
     # Pretrained vectors come without the counts of their corpus.
     if "iv" not in rows or pretrained:
         return []
-    bars = [("no vector", rows["oov"]["p_at_1"], rows["oov"]["n"])] if "oov" in rows else []
+    min_count = outcome.run.read("dictionaries")["min_count"]
+    bars = [(f"under {min_count}", rows["oov"]["p_at_1"], rows["oov"]["n"])] if "oov" in rows else []
     bars += [
-        (_band_name(band["least_count"]), band["p_at_1"], band["n"]) for band in rows["iv"]["by_frequency"]
+        (_band_name(band["least_count"], min_count), band["p_at_1"], band["n"])
+        for band in rows["iv"]["by_frequency"]
     ]
     return _figure(
         "Accuracy by word frequency",

@@ -140,12 +140,13 @@ def _test_words(outcome: Outcome) -> list[Markup]:
             ),
             tag("span", id="shown", class_="quiet", role="status"),
         ),
-        table(header, (_word_row(item, outcome.run) for item in predictions), id="words"),
+        table(header, (_word_row(item, outcome) for item in predictions), id="words"),
         tag("script", _asset("page.js")),
     ]
 
 
-def _word_row(item: Prediction, run: Run) -> Markup:
+def _word_row(item: Prediction, outcome: Outcome) -> Markup:
+    run, counted = outcome.run, item.count and not outcome.corpora["source"]["pretrained"]
     # <bdi> keeps a right-to-left word from reordering its neighbours.
     guesses = [
         tag("bdi", tag("mark", word) if word in item.gold else word)
@@ -153,7 +154,7 @@ def _word_row(item: Prediction, run: Run) -> Markup:
     ]
     return table_row(
         tag("bdi", item.word, lang=run.source),
-        f"{item.count:,}" if item.count else "–",
+        f"{item.count:,}" if counted else "–",
         tag("span", *guesses, lang=run.target) if guesses else "no translation",
         f"{item.scores[0]:.2f}" if item.scores else "",
         tag("span", *(tag("bdi", word) for word in item.gold), lang=run.target),

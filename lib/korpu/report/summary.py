@@ -37,9 +37,8 @@ def _score_lines(scores: Scores) -> list[str]:
             lines.append(f"  {SUBSETS[subset]} (n = {rows[0]['n']:,})")
             for row in rows:
                 interval = "({:.1f}–{:.1f})".format(*row["p_at_1_interval"])
-                lines.append(
-                    f"    {row['method']:<11}P@1 {row['p_at_1']:5.1f} {interval:<13} P@10 {row['p_at_10']:5.1f}"
-                )
+                first = f"P@1 {row['p_at_1']:5.1f} {interval:<13}"
+                lines.append(f"    {row['method']:<11}{first} P@10 {row['p_at_10']:5.1f}")
     return lines
 
 

@@ -1,14 +1,19 @@
 """The evidence behind a translation, in words."""
 
-from korpu.ranking.tables import NONE
-from korpu.translation.model import Model
+from typing import TYPE_CHECKING
 
+if TYPE_CHECKING:
+    from korpu.translation.model import Model
+
+KINDS = ("dictionary", "stem", "spelling", "neighbours")
 SHOWN = 4
 LEAST_RELATEDNESS = 0.1
 
 
-def explain_word(model: Model, word: str) -> dict[str, list[str]]:
-    """Related dictionary entries ("stem"), look-alike words ("spelling") and nearby vectors ("neighbours")."""
+def explain_word(model: "Model", word: str) -> dict[str, list[str]]:
+    """Related dictionary entries (stem), look-alike words (spelling) and nearby vectors (neighbours)."""
+    from korpu.ranking.tables import NONE
+
     neighbours = [f"{other} ({cosine:.2f})" for other, cosine in model.rank([word], SHOWN, "cosine")[0]]
     if model.retrieval != "rerank":
         return {"neighbours": neighbours}
