@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from korpu.evaluation.results import Row
 from korpu.pipeline.run import SIDES
 from korpu.report.outcome import Outcome
 from korpu.text.languages import language
@@ -12,16 +13,23 @@ SMALL_CORPUS_TOKENS = 2_000_000
 FEW_PAIRS = 1_000
 LOW_COVERAGE = 60
 FEW_TEST_WORDS = 100
+TOO_FEW_TEST_WORDS = 20
 LARGE_GAIN_FROM_COPIES = 10
 
 
+def _judged(outcome: Outcome) -> Row | None:
+    """In-vocabulary words where there are any, since every method can answer those."""
+    return outcome.headline.get("iv") or outcome.headline.get("oov")
+
+
 def verdict(outcome: Outcome) -> str:
-    # A model without subwords is judged on the words that it can answer.
-    if not (row := outcome.headline.get("iv") or outcome.headline.get("oov")):
+    if not (row := _judged(outcome)):
         return (
             "Accuracy was not measured, because no test word could be scored. "
             "Name a test dictionary with --test, or give more word pairs so that some can be held out."
         )
+    if row["n"] < TOO_FEW_TEST_WORDS:
+        return "There are too few test words to judge this result. Name a larger test dictionary with --test."
     if row["p_at_1"] < WEAK_PRECISION:
         return "This result is weak: most first guesses are wrong. Treat the model's answers as hints."
     if row["p_at_1"] < FAIR_PRECISION:
@@ -70,7 +78,7 @@ def _of_dictionary(outcome: Outcome) -> Iterator[str]:
 
 
 def _of_test(outcome: Outcome) -> Iterator[str]:
-    if not (known := outcome.headline.get("iv")):
+    if not (known := _judged(outcome)):
         return
     if known["coverage"] < LOW_COVERAGE:
         yield (
@@ -80,10 +88,10 @@ def _of_test(outcome: Outcome) -> Iterator[str]:
     if known["n"] < FEW_TEST_WORDS:
         low, high = known["p_at_1_interval"]
         yield (
-            f"The in-vocabulary score rests on few test words ({known['n']:,}), "
+            f"The headline score rests on few test words ({known['n']:,}), "
             f"so it is rough: its 95% interval runs from {low:.0f}% to {high:.0f}%."
         )
-    changed = outcome.headline.get("iv-nonidentical")
+    changed = outcome.headline.get(f"{known['subset']}-nonidentical")
     if changed and known["p_at_1"] - changed["p_at_1"] >= LARGE_GAIN_FROM_COPIES:
         yield (
             "Words that are spelled the same in both languages flatter the score. "

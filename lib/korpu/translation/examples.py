@@ -11,7 +11,8 @@ PATIENCE = 50_000
 
 def find_examples(words: Iterable[str], sentences: Iterable[str], normaliser: Normaliser) -> dict[str, str]:
     """The first sentence of a readable length; failing that, a short one or a piece of a long one."""
-    wanted, examples = set(words), {}
+    wanted = set(words)
+    examples: dict[str, str] = {}
     total = len(wanted)
     for read, sentence in enumerate(sentences):
         if not wanted or (read > PATIENCE and len(examples) == total):
