@@ -19,7 +19,7 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 @dataclass
 class Listing:
-    """Prints batch after batch of answers, under one header."""
+    """Prints batch after batch of answers. Only a table, whose widths change, repeats its header."""
 
     format: str
     status: bool
@@ -62,8 +62,7 @@ class Listing:
             rows += [[_one_line(answer.word), answer.status, *first], *(["", "", *row] for row in others)]
             notes[len(rows) - 1] = answer.evidence
         for at, line in enumerate(aligned(rows)):
-            if at or not self.started:
-                yield line
+            yield line
             yield from (f"  {kind}: {'; '.join(items)}" for kind, items in notes.get(at, {}).items() if items)
 
 

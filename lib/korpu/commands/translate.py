@@ -1,6 +1,8 @@
 """Translate words from the command line, a file or standard input."""
 
 import argparse
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Iterator
@@ -13,6 +15,7 @@ from korpu.progress import Progress, say
 from korpu.translation.translator import MOST_ANSWERS
 
 WORDS_AT_ONCE = 4096
+OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -53,6 +56,9 @@ def _queries(options: argparse.Namespace) -> Iterator[list[str]]:
 
 
 def main(options: argparse.Namespace) -> None:
+    # Searching Numba's many objects for garbage, as it loads and at exit, is much of one word's time.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     translator = open_translator(options)
     listing = Listing(
         options.format or ("table" if sys.stdout.isatty() else "tsv"), options.status, options.explain
