@@ -140,7 +140,9 @@ def check(run: Run, options: argparse.Namespace) -> None:
             corpus_files(source, f"{PREFIX[side]}corpus")
     for side, source in vectors.items():
         if isinstance(source, Path):
-            checked_file(source, f"{PREFIX[side]}vectors")
+            from korpu.formats.vectors import check_vectors
+
+            check_vectors(checked_file(source, f"{PREFIX[side]}vectors"))
         else:
             published_vectors(run, side, source)
     lists = word_lists(Downloads(run), options)

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from korpu.pipeline.artifacts import Facts, Recipe
+from korpu.pipeline.resources import require_disk
 from korpu.pipeline.run import SIDES, Record, Run
 from korpu.pipeline.stage import Stage
 from korpu.progress import say
@@ -28,10 +29,16 @@ def summary(counts: Facts) -> str:
     return size + (kept and f" from {kept}") + (dropped and f"; dropped {dropped}")
 
 
+def least_room(file: CorpusFile) -> float:
+    """A low estimate of the bytes that its text and tokens take. An unpacked dump is mostly markup."""
+    return file.path.stat().st_size * (0.25 if file.path.suffix == ".xml" else 1)
+
+
 def clean_corpus(run: Run, code: str, corpus: Record) -> Record:
     files = [CorpusFile(run.work / entry["path"], entry.get("partial", False)) for entry in corpus["files"]]
 
     def make(folder: Path) -> Facts:
+        require_disk(f"the {code} corpus", sum(map(least_room, files)), folder, "give less text")
         counts = clean(files, language(code), folder / "text.txt")
         say(f"  {code}: {summary(counts)}")
         return counts

@@ -7,6 +7,7 @@ from pathlib import Path
 from korpu.errors import KorpuError
 from korpu.pipeline.artifacts import Facts, Recipe
 from korpu.pipeline.options import integer, user_path
+from korpu.pipeline.resources import require_disk, require_memory
 from korpu.pipeline.run import SIDES, Record, Run
 from korpu.pipeline.stage import Stage
 from korpu.progress import say
@@ -71,10 +72,14 @@ def tokenize_text(run: Run, code: str, orthography: Orthography, cleaned: Record
 
 def import_vectors(run: Run, code: str, orthography: Orthography, entry: Record, limit: int) -> str:
     def make(folder: Path) -> Facts:
-        from korpu.formats.vectors import read_vectors
+        from korpu.formats.vectors import check_vectors, read_vectors
         from korpu.text.normaliser import Normaliser
 
-        embedding = read_vectors(run.work / entry["path"], Normaliser(orthography), limit)
+        path = run.work / entry["path"]
+        size = min(4 * limit * check_vectors(path), 2 * path.stat().st_size)
+        require_memory(f"reading {path}", size, "lower --max-vectors")
+        require_disk(f"reading {path}", size, folder, "lower --max-vectors")
+        embedding = read_vectors(path, Normaliser(orthography), limit)
         embedding.save(folder)
         words, dim = embedding.vectors.shape
         say(f"  {code}: {words:,} pretrained vectors of {dim} dimensions")

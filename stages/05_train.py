@@ -102,7 +102,7 @@ def steps(run: Run, options: argparse.Namespace) -> Record:
         require_memory("training", max(job.memory for job in pending.values()))
         require_disk("training", sum(job.disk for job in pending.values()), run.work)
     for job in pending.values():
-        run.build("vectors", job.label, job.recipe, job.make, resumable=True)
+        run.build("vectors", job.label, job.recipe, job.make)
     return {"seed": options.seed, "methods": folders}
 
 

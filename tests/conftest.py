@@ -1,6 +1,5 @@
 import os
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -37,8 +36,7 @@ class SampleRun(Run):
 def sample_run(offline, tmp_path_factory):
     """A finished run on data/sample. Tests share it: copy `.work` before changing anything."""
     methods = ["--method", "korpu", "--method", "hakimi", "--method", "vecmap"]
-    report = [] if find_spec("korpu.report.page") else ["--no-report"]
-    arguments = sample_arguments(tmp_path_factory.mktemp("sample"), *methods, *report)
+    arguments = sample_arguments(tmp_path_factory.mktemp("sample"), *methods)
     run = run_pipeline(arguments)
     set_thread_count(usable_cores())
     return SampleRun(run.work, run.name, run.source, run.target, arguments=arguments)

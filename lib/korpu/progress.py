@@ -1,20 +1,30 @@
 """Messages and progress on standard error: a bar on a terminal, sparse lines in a log."""
 
+import os
 import sys
 import time
 from types import TracebackType
-from typing import Self
+from typing import Self, TextIO
 
 from tqdm import tqdm
 
 LOG_INTERVAL_SECONDS = 20.0
 
 
+def silence(stream: TextIO) -> None:
+    """Drop all further output, and what Python would flush as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def say(message: str) -> None:
-    if sys.stderr.isatty():
-        tqdm.write(message, file=sys.stderr)
-    else:
-        print(message, file=sys.stderr, flush=True)
+    try:
+        if sys.stderr.isatty():
+            tqdm.write(message, file=sys.stderr)
+        else:
+            print(message, file=sys.stderr, flush=True)
+    except OSError:
+        # Hours of work must not end because the log's reader has gone.
+        silence(sys.stderr)
 
 
 class Progress:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
 import numpy as np
+import psutil
 
 from korpu.errors import KorpuError
 
@@ -22,10 +24,20 @@ def flush_to_disk(path: Path) -> None:
         os.close(descriptor)
 
 
+def scratch_files(path: Path) -> dict[int, Path]:
+    """Unfinished forms of `path`, by the id of the process that wrote them."""
+    name = re.compile(rf"\.{re.escape(path.name)}\.([0-9]{{1,9}})\.partial")
+    found = (name.fullmatch(file.name) for file in path.parent.glob(".*.partial"))
+    return {int(match[1]): path.with_name(match[0]) for match in found if match}
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block finishes."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    for writer, abandoned in scratch_files(path).items():
+        if not psutil.pid_exists(writer):
+            abandoned.unlink(missing_ok=True)
     scratch = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         yield scratch
@@ -52,7 +64,8 @@ def damaged(path: Path, cause: str) -> KorpuError:
 
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as scratch:
-        scratch.write_bytes(text.encode())
+        # A file name that is not UTF-8 holds lone surrogates, and JSON reads their escapes back.
+        scratch.write_bytes(text.encode(errors="backslashreplace"))
 
 
 def write_json(path: Path, value: object) -> None:

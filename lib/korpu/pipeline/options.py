@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +13,7 @@ from korpu.pipeline.run import Run
 from korpu.threads import usable_cores
 
 MIN_COUNT = 5
+PLACEHOLDER = "{lang}"
 SHARED_FOLDERS = ("cache", "downloads", "sample")
 
 
@@ -51,7 +53,8 @@ def language_code(text: str) -> str:
 
 
 def run_name(text: str) -> str:
-    if not re.fullmatch(r"\w[\w .+=-]{0,99}", text) or text.lower() in SHARED_FOLDERS:
+    plain = text.replace(PLACEHOLDER, "az")
+    if not re.fullmatch(r"\w[\w .+=-]{0,99}", plain) or text.lower() in SHARED_FOLDERS:
         raise argparse.ArgumentTypeError(
             f"{text!r} must be a plain folder name, and none of {', '.join(SHARED_FOLDERS)}"
         )
@@ -70,8 +73,11 @@ def add_work_option(parser: argparse.ArgumentParser) -> None:
 
 
 def add_threads_option(parser: argparse.ArgumentParser) -> None:
+    # Not every Slurm cluster binds a job to the cores that it asked for.
+    granted = os.environ.get("SLURM_CPUS_PER_TASK", "")
+    cores = min(usable_cores(), int(granted)) if granted.isdecimal() else usable_cores()
     parser.add_argument(
-        "--threads", type=integer(1, 1024), default=usable_cores(), metavar="N", help="default: usable cores"
+        "--threads", type=integer(1, 1024), default=cores, metavar="N", help="default: usable cores"
     )
 
 
@@ -89,6 +95,18 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--name", type=run_name, help="the run's folder (default: LANG-TARGET)")
     add_work_option(parser)
     add_threads_option(parser)
+
+
+def for_language(options: argparse.Namespace, code: str) -> argparse.Namespace:
+    """A copy of the options with `code` in place of {lang}, in input paths and in the run's name."""
+
+    def filled(value: object) -> object:
+        if isinstance(value, list):
+            return list(map(filled, value))
+        return Path(str(value).replace(PLACEHOLDER, code)) if isinstance(value, Path) else value
+
+    kept = {"work": options.work, "name": options.name and options.name.replace(PLACEHOLDER, code)}
+    return argparse.Namespace(**{name: filled(value) for name, value in vars(options).items()} | kept)
 
 
 def run_from(options: argparse.Namespace, source: str) -> Run:

@@ -2,6 +2,7 @@
 
 import filecmp
 import shutil
+import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +16,6 @@ from korpu.pipeline.artifacts import (
     build,
     discard,
     fingerprint,
-    is_artifact_name,
     place_of,
 )
 from korpu.storage import read_json, replacing, write_json
@@ -28,6 +28,10 @@ Record = dict[str, Any]
 
 def stage_file(stage: str) -> str:
     return f"{STAGES.index(stage) + 1:02}_{stage}"
+
+
+def record_path(run_folder: Path, stage: str) -> Path:
+    return run_folder / "stages" / f"{stage_file(stage)}.json"
 
 
 @dataclass
@@ -49,14 +53,26 @@ class Run:
     def downloads(self) -> Path:
         return self.work / "downloads"
 
+    def check_folder(self) -> None:
+        """Refuse a folder that cannot be written, or one whose models are another pair's."""
+        if self._record_path("align").exists():
+            pair = "-".join(read_json(self._record_path("align"))["pair"])
+            if pair != f"{self.source}-{self.target}":
+                raise KorpuError(f"{self.folder} holds {pair} models; choose another --name")
+        nearest = next(folder for folder in (self.folder, *self.folder.parents) if folder.exists())
+        try:
+            tempfile.TemporaryFile(dir=nearest).close()
+        except OSError as error:
+            raise KorpuError(
+                f"cannot write in {nearest} ({error.strerror}); choose another folder with --work"
+            ) from error
+
     def language(self, side: str) -> str:
         return self.source if side == "source" else self.target
 
-    def build(
-        self, kind: str, label: str, recipe: Recipe, make: Callable[[Path], Facts], resumable: bool = False
-    ) -> Artifact:
+    def build(self, kind: str, label: str, recipe: Recipe, make: Callable[[Path], Facts]) -> Artifact:
         """The shared artifact for `recipe`, made now unless some run has made it already."""
-        artifact, made = build(self.work / "cache" / kind, label, recipe, make, resumable)
+        artifact, made = build(self.work / "cache" / kind, label, recipe, make)
         self.worked |= made
         return artifact
 
@@ -69,8 +85,7 @@ class Run:
     def prune(self, kind: str, kept: Iterable[Path]) -> None:
         """Delete this run's other artifacts of a kind, and what interrupted attempts left."""
         for path in set((self.folder / kind).glob("*")) - set(kept):
-            if is_artifact_name(path.name):
-                discard(path)
+            discard(path)
 
     def publish(self, file: Path) -> None:
         """Make the file of this name at the top of the run's folder a copy of `file`, or absent like it."""
@@ -113,7 +128,7 @@ class Run:
         return self._current_record(stage)["outputs"]
 
     def _record_path(self, stage: str) -> Path:
-        return self.folder / "stages" / f"{stage_file(stage)}.json"
+        return record_path(self.folder, stage)
 
     def _predecessor(self, stage: str) -> str | None:
         position = STAGES.index(stage)

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from korpu.pipeline.artifacts import locked
-from korpu.pipeline.options import Parser, add_run_options, language_code, run_from
+from korpu.pipeline.options import Parser, add_run_options, for_language, language_code, run_from
 from korpu.pipeline.run import STAGES, Run, stage_file
 from korpu.pipeline.stage import Stage
 from korpu.progress import say
@@ -24,15 +24,27 @@ def add_pipeline_options(parser: argparse.ArgumentParser) -> None:
         stage.add_options(parser.add_argument_group(stage.name))
 
 
-def run_stages(run: Run, options: argparse.Namespace) -> None:
-    stages = load_stages()[: STAGES.index(options.until) + 1]
-    for stage in stages:
+def chosen_stages(options: argparse.Namespace) -> list[Stage]:
+    return load_stages()[: STAGES.index(options.until) + 1]
+
+
+def check_stages(run: Run, options: argparse.Namespace) -> None:
+    run.check_folder()
+    for stage in chosen_stages(options):
         if stage.check:
             stage.check(run, options)
+
+
+def execute_stages(run: Run, options: argparse.Namespace) -> None:
     with locked(run.folder):
-        worked = [stage.execute(run, options) for stage in stages]
+        worked = [stage.execute(run, options) for stage in chosen_stages(options)]
     if not any(worked):
         say(f"Nothing to do: {run.folder} is up to date.")
+
+
+def run_stages(run: Run, options: argparse.Namespace) -> None:
+    check_stages(run, options)
+    execute_stages(run, options)
 
 
 def run_pipeline(arguments: list[str]) -> Run:
@@ -41,6 +53,7 @@ def run_pipeline(arguments: list[str]) -> Run:
     parser.add_argument("language", type=language_code)
     add_pipeline_options(parser)
     options = parser.parse_args(arguments)
+    options = for_language(options, options.language)
     run = run_from(options, options.language)
     set_thread_count(options.threads)
     run_stages(run, options)

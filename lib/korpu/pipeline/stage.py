@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from korpu.pipeline.artifacts import locked
-from korpu.pipeline.options import Parser, add_run_options, language_code, run_from
+from korpu.pipeline.options import Parser, add_run_options, for_language, language_code, run_from
 from korpu.pipeline.process import run_program
 from korpu.pipeline.run import Record, Run
 from korpu.progress import say
@@ -42,7 +42,9 @@ class Stage:
         add_run_options(parser)
         self.add_options(parser.add_argument_group(self.name))
         options = parser.parse_args()
+        options = for_language(options, options.language)
         run = run_from(options, options.language)
+        run.check_folder()
         set_thread_count(options.threads)
         if self.check:
             self.check(run, options)

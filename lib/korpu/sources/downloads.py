@@ -6,10 +6,9 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
-from tqdm import tqdm
-
 from korpu.errors import KorpuError
 from korpu.pipeline.artifacts import locked
+from korpu.pipeline.resources import in_bytes
 from korpu.pipeline.run import Run
 from korpu.progress import say
 from korpu.sources.client import Client, Unavailable, located
@@ -19,10 +18,6 @@ from korpu.storage import flush_to_disk, read_json, write_json
 
 SPARE_BYTES = 64 << 20
 Result = TypeVar("Result")
-
-
-def in_bytes(size: float) -> str:
-    return tqdm.format_sizeof(size, "B")
 
 
 def from_any(urls: Sequence[str], request: Callable[[str], Result]) -> Result:

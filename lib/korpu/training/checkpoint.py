@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from korpu.kernels.objective import Model
+from korpu.pipeline.artifacts import CHECKPOINT
 from korpu.storage import reading, replacing
 
 
@@ -20,9 +21,9 @@ class Checkpoints:
 
 @contextmanager
 def checkpointing(folder: Path, seconds: float) -> Iterator[Checkpoints]:
-    """Keep checkpoints inside a resumable output folder until the block has finished."""
-    yield Checkpoints(folder / "checkpoint" / "state", seconds)
-    shutil.rmtree(folder / "checkpoint", ignore_errors=True)
+    """Keep checkpoints inside an unfinished output folder until the block has finished."""
+    yield Checkpoints(folder / CHECKPOINT / "state", seconds)
+    shutil.rmtree(folder / CHECKPOINT, ignore_errors=True)
 
 
 def save_checkpoint(path: Path, model: Model, batches_done: int) -> None:

@@ -63,6 +63,8 @@ def run_batches(
                         recent = recent * LOSS_MEMORY + batch_loss
                         loss = float(recent[0] / max(recent[1], 1))
                         if not loss < DIVERGED_LOSS:
+                            if checkpoints:
+                                checkpoints.path.unlink(missing_ok=True)
                             raise KorpuError(
                                 f"{label} diverged (loss {loss:.3g}); lower --lr from {settings.lr}"
                             )
