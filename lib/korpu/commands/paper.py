@@ -8,9 +8,9 @@ from korpu.evaluation.results import RESULTS
 from korpu.experiments import published
 from korpu.experiments.paper import COMMON_DEPARTURES, SEED_WORDS, run_language
 from korpu.experiments.paper_tables import paper_tables
-from korpu.experiments.runs import LANGUAGE_PLACEHOLDER, Experiment, add_shared_options, like_option
+from korpu.experiments.runs import Experiment, add_shared_options, like_option
 from korpu.experiments.tables import write_tables
-from korpu.pipeline.options import language_code
+from korpu.pipeline.options import PLACEHOLDER, language_code
 from korpu.pipeline.process import EXPECTED_FAILURES, describe
 from korpu.progress import say
 from korpu.storage import write_json
@@ -33,10 +33,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def refuse_shared_files(options: argparse.Namespace) -> None:
     for path in (options.corpus, options.test, *(options.dict or []), *(options.seed_dict or [])):
-        if isinstance(path, Path) and LANGUAGE_PLACEHOLDER not in str(path):
+        if isinstance(path, Path) and PLACEHOLDER not in str(path):
             raise KorpuError(
-                f"{path} cannot serve several languages; "
-                f"name one LANG, or put {LANGUAGE_PLACEHOLDER} in the path"
+                f"{path} cannot serve several languages; name one LANG, or put {PLACEHOLDER} in the path"
             )
 
 

@@ -14,7 +14,6 @@ from korpu.pipeline.run import Run
 from korpu.pipeline.runner import add_pipeline_options, run_pipeline
 from korpu.progress import say
 
-LANGUAGE_PLACEHOLDER = "{lang}"
 SET_BY_PROTOCOL = (
     "help", "target", "name", "until", "method", "variant", "score_only", "no_report",
     "mapping", "normalise", "meemi", "retrieval", "copy", "strip_marks",
@@ -81,9 +80,7 @@ class Experiment:
         name = f"{self.options.name}-{source}-{target}-{variant}"
         say(f"== {name}")
         values = self.chosen | protocol | {"target": target, "name": name, "variant": variant}
-        work = f"--work={values.pop('work', self.options.work)}"
-        arguments = [text.replace(LANGUAGE_PLACEHOLDER, source) for text in _arguments(values)]
-        return run_pipeline([source, work, *arguments, "--score-only", "--no-report"])
+        return run_pipeline([source, *_arguments(values), "--score-only", "--no-report"])
 
 
 def lexicon_artifact(run: Run) -> Artifact:
