@@ -67,7 +67,7 @@ demo: .venv/has-test
 		--dict data/sample/train.tsv --test data/sample/test.tsv \
 		--dim 32 --epochs 5 --sample 0.01 $(call given,ARGS)
 	@printf '\nThe sample is synthetic, so its scores are no results. The last word below is not in its corpus.\n'
-	@$(KORPU) translate demo $(call option,--work,WORK) -k 3 dağ dərslər pişik kitablarımızdan
+	@$(KORPU) translate demo $(call option,--work,WORK) -k 3 şagird maşın cümlələr kitablarımızdan
 
 paper edeflip: .venv/has-test
 	@$(KORPU) $@ $(call each,,$(LANGUAGES)) $(OPTIONS)

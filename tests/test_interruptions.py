@@ -10,6 +10,7 @@ import shutil
 import signal
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -22,6 +23,16 @@ from processes import Forked, before_each_write, korpu
 from sample import FILES, contents, excerpt, tiny_arguments
 
 KILLS = 50
+CHECKPOINT_TICKS = 100
+
+
+@pytest.fixture(scope="module", autouse=True)
+def repeatable_and_quick():
+    """Training's clock ticks once a batch. Nothing is synced: only a power cut would show that."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(loop, "time", SimpleNamespace(monotonic=itertools.count().__next__))
+        patch.setattr(os, "fsync", lambda descriptor: None)
+        yield
 
 
 def outputs(work):
@@ -45,7 +56,10 @@ class Rerun:
 
     def command(self, work):
         methods = ["--method", "procrustes", "--method", "hakimi"]
-        return ["run", *tiny_arguments(work, *methods, "--checkpoint-seconds", 0, files=self.files)]
+        return [
+            "run",
+            *tiny_arguments(work, *methods, "--checkpoint-seconds", CHECKPOINT_TICKS, files=self.files),
+        ]
 
     def copy(self, work):
         shutil.rmtree(work, ignore_errors=True)
@@ -67,7 +81,7 @@ class Rerun:
 
 
 @pytest.fixture(scope="module")
-def rerun(tmp_path_factory):
+def rerun(repeatable_and_quick, tmp_path_factory):
     folder = tmp_path_factory.mktemp("rerun")
 
     def files(first):
@@ -99,6 +113,20 @@ def test_a_kill_at_any_point_leaves_a_usable_model_and_a_run_that_recovers(rerun
         korpu(*rerun.command(work), status=-signal.SIGKILL, prepare=lambda die=die: before_each_write(die))
         rerun.assert_usable(work)
         rerun.assert_recovers(work)
+
+
+def test_a_failed_run_leaves_translations_drafts_and_comparisons_as_they_were(sample_run, tmp_path):
+    work = shutil.copytree(sample_run.work, tmp_path / "work")
+
+    def uses(draft):
+        korpu("export", "az-en", "--work", work, "--draft", draft)
+        translations = korpu("translate", "az-en", "--work", work, "kitablarımızdan")
+        return draft.read_bytes(), translations, korpu("compare", "az-en", "korpu", "vecmap", "--work", work)
+
+    before = uses(tmp_path / "before.tsv")
+    other_text = excerpt("az", tmp_path / "az.xml")
+    korpu("run", *sample_run.arguments, "--work", work, "--corpus", other_text, "--lr", 50, status=1)
+    assert uses(tmp_path / "after.tsv") == before
 
 
 def test_a_full_disk_at_any_point_is_reported_and_leaves_nothing_half_written(rerun, tmp_path):
@@ -149,15 +177,15 @@ def signal_in_batch(number, batch):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda n: n.name)
 def test_training_resumes_bit_for_bit(rerun, tmp_path, method, number):
     def command(work, seconds):
-        more = ["--method", method, "--epochs", 12, "--until", "train", "--checkpoint-seconds", seconds]
+        more = ["--method", method, "--epochs", 3, "--until", "train", "--checkpoint-seconds", seconds]
         return ["run", *tiny_arguments(tmp_path / work, *more, "--score-only", files=rerun.files)]
 
     def prepare():
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        signal_in_batch(number, 4)
+        signal_in_batch(number, CHECKPOINT_TICKS + 20)
 
     # Only a kill depends on the timed checkpoints: the other two save one as they stop.
-    seconds, status = (0, -number) if number == signal.SIGKILL else (3600, 130)
+    seconds, status = (CHECKPOINT_TICKS, -number) if number == signal.SIGKILL else (3600, 130)
     korpu(*command("broken", seconds), status=status, prepare=prepare)
     assert "resuming at" in korpu(*command("broken", seconds))
     korpu(*command("unbroken", 3600))

@@ -80,6 +80,10 @@ class Artifact:
         return read_json(self.path / MANIFEST)["settings"]
 
     @property
+    def inputs(self) -> dict[str, Any]:
+        return read_json(self.path / MANIFEST)["inputs"]
+
+    @property
     def facts(self) -> Facts:
         """What its maker counted or measured."""
         return read_json(self.path / MANIFEST)["facts"]

@@ -110,6 +110,10 @@ class Run:
             raise KorpuError(f"{self.work / reference} is gone; run the earlier stages again (korpu run)")
         return Artifact(self.work / reference)
 
+    def cached(self, kind: str, label: str, fingerprint: str) -> Artifact:
+        """The shared artifact that another one's inputs name."""
+        return self.artifact(f"cache/{kind}/{label}-{fingerprint}")
+
     def write(self, stage: str, outputs: Record) -> None:
         """Record a finished stage's outputs, with the fingerprint of the record that it worked from."""
         record = {

@@ -9,6 +9,7 @@ import numpy as np
 from korpu.errors import KorpuError
 from korpu.formats.draft import DraftRow
 from korpu.formats.vector_rows import SMALLEST_PSEUDO_COUNT
+from korpu.pipeline.artifacts import Artifact
 from korpu.pipeline.run import Run
 from korpu.progress import Progress, say
 from korpu.text.sentences import read_sentences
@@ -70,12 +71,15 @@ def _corpus(translator: Translator) -> tuple[Path | None, Vocabulary]:
     codes = (translator.source, translator.target)
     run = Run(home.parent, home.name, *(codes[::-1] if translator.is_reversed else codes))
     try:
-        cleaned, tokenized = run.read("clean")[side], run.read("tokenize")[side]
-        if not cleaned:
+        # From the model's own inputs: the stage records may be those of a later run that failed.
+        pair, inputs = f"{run.source}-{run.target}", Artifact(translator.folder).inputs
+        tokenized = run.cached("lexicon", pair, inputs["lexicon"]).inputs["tokenize"][side]
+        if not tokenized["tokens"]:
             return None, vocabulary
+        tokens = run.artifact(tokenized["tokens"])
         if tokenized["vectors"]:
             # Pretrained vectors say nothing of which words this corpus uses.
-            vocabulary = Vocabulary.load(run.artifact(tokenized["tokens"]).path)
-        return run.artifact(cleaned["text"]).path / "text.txt", vocabulary
+            vocabulary = Vocabulary.load(tokens.path)
+        return run.cached("text", translator.source, tokens.inputs["text"]).path / "text.txt", vocabulary
     except KorpuError:
         return None, vocabulary
