@@ -9,8 +9,8 @@ from korpu.training.settings import Training
 
 DEFAULT_METHOD = "korpu"
 RETRIEVALS = ("cosine", "csls", "rerank")
-TOKENS_TO_TRAIN_ON = 40_000_000
-EPOCH_RANGE = (3, 40)
+TOKENS_TO_TRAIN_ON = 55_000_000
+EPOCH_RANGE = (3, 20)
 Preset = TypeVar("Preset", Training, Alignment, "Method")
 
 
@@ -43,11 +43,12 @@ def overridden(preset: Preset, options: Mapping[str, Any]) -> Preset:
 
 
 _FASTTEXT = Training()
+_TUNED = Training(window=4, sample=5e-4, negatives=10, fresh_negatives=2, noise_power=0.75)
 _JOINT = Training("joint", epochs=15, negatives=25, lr=0.025, regulariser=0.01, noise_power=0.75)
 _VECMAP = Alignment("vecmap", "unit-centre-unit")
 
 METHODS = {
-    "korpu": Method(_FASTTEXT, replace(_VECMAP, mapping="contrastive"), "rerank", adapts_epochs=True),
+    "korpu": Method(_TUNED, replace(_VECMAP, mapping="contrastive"), "rerank", adapts_epochs=True),
     "hakimi": Method(replace(_JOINT, dim=300, window=20, fresh_negatives=2), Alignment()),
     "duong": Method(replace(_JOINT, dim=200, window=48, maxn=0, fresh_negatives=25), Alignment()),
     "vecmap": Method(_FASTTEXT, _VECMAP),

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -32,6 +33,13 @@ def set_thread_count(count: int) -> None:
     global _budget
     _budget = count
     threadpool_limits(count)
+
+
+def serial_blas() -> AbstractContextManager[object]:
+    """For work that is spread over korpu's threads already, where BLAS's own would only compete."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1)
 
 
 def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:

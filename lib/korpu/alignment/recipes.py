@@ -44,5 +44,5 @@ class Aligner:
             frequent = self._rows(*[slice(REFINEMENT_WORDS)] * 2)
             pairs = refine(*frequent, maps.procrustes(*self._rows(*pairs.T)))
         if settings.mapping == "contrastive":
-            return contrast(self._rows, pairs, random)
+            return contrast(self._rows, [side.vocabulary.counts for side in self.embeddings], pairs, random)
         return (maps.procrustes if settings.mapping == "procrustes" else maps.vecmap)(*self._rows(*pairs.T))

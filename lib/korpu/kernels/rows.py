@@ -37,8 +37,7 @@ class Rounder(NamedTuple):
 
 @step
 def prefetch_word(matrix: Matrix, word: int) -> None:
-    for at in range(matrix.offsets[word], matrix.offsets[word + 1]):
-        row = matrix.rows[at]
+    for row in matrix.rows[matrix.offsets[word] : matrix.offsets[word + 1]]:
         for column in range(0, matrix.values.shape[1], LINE):
             prefetch(matrix.values, row, column)
 
@@ -46,11 +45,13 @@ def prefetch_word(matrix: Matrix, word: int) -> None:
 @step
 def compose(matrix: Matrix, word: int, vectors: np.ndarray, slot: int) -> None:
     """Write the word's vector to `vectors[slot]`."""
+    # Indexes that count from 0 spare the inner loop Numba's checks for negative ones.
     first, end = matrix.offsets[word], matrix.offsets[word + 1]
+    rows, weights = matrix.rows[first:end], matrix.weights[first:end]
     for column in range(0, matrix.values.shape[1], LINE):
         low = high = splat(0)
-        for at in range(first, end):
-            row, weight = matrix.rows[at], matrix.weights[at]
+        for at in range(len(rows)):
+            row, weight = rows[at], weights[at]
             low += load(matrix.values, row, column) * weight
             high += load(matrix.values, row, column + LANES) * weight
         store(vectors, slot, column, low)
@@ -65,8 +66,7 @@ def scatter(matrix: Matrix, word: int, changes: np.ndarray, slot: int, rounder: 
     for column in range(0, width, LANES):
         units = load(changes, slot, column) * UNITS_PER_ONE + load(rounder.dither, 0, start + column)
         store(rounder.steps, 0, column, clamp(units, 32767))
-    for at in range(matrix.offsets[word], matrix.offsets[word + 1]):
-        row = matrix.rows[at]
+    for row in matrix.rows[matrix.offsets[word] : matrix.offsets[word + 1]]:
         for column in range(0, width, LINE):
             add_saturating(matrix.values, row, column, rounder.steps)
 

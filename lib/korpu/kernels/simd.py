@@ -114,8 +114,8 @@ def add_saturating(_: Any, matrix: Any, row: Any, column: Any, steps: Any) -> An
 def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         address = element_pointer(context, builder, signature, args, ir.IntType(8))
-        read, second_level, data = INT32(0), INT32(2), INT32(1)
-        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, read, second_level, data)
+        read, first_level, data = INT32(0), INT32(3), INT32(1)
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, read, first_level, data)
 
     return types.void(matrix, row, column), generate
 

@@ -17,6 +17,7 @@ CANDIDATES = 96
 BY_VECTOR = 40
 BY_SPELLING = 14
 RELATIVES = 10
+ANALOGOUS = 5
 HINTS = 16
 HINTS_INFLECTED = 8
 BY_FORM = 24
@@ -124,10 +125,23 @@ class Evidence:
         return heaviest(forms, strengths * np.exp(fit / 2), BY_FORM)[0]
 
     def features(self) -> Features:
-        features = self._vectors() | self._hints() | self._spelling() | self._reverse() | self._frequency()
-        for name in CONTRASTED:
-            best = np.where(self.candidates == NONE, -np.inf, features[name]).max(axis=1, keepdims=True)
-            features[f"{name}_gap"] = features[name] - best
+        """Named "kind.feature". Each broadcasts to (words, candidates)."""
+        kinds = {
+            "vectors": self._vectors(),
+            "neighbours": self._neighbours(),
+            "stems": self._hints(),
+            "spelling": self._spelling(),
+            "endings": self._endings(),
+            "reverse": self._reverse(),
+            "frequency": self._frequency(),
+        }
+        features = {}
+        for kind, members in kinds.items():
+            for name, values in members.items():
+                features[f"{kind}.{name}"] = values
+                if name in CONTRASTED:
+                    best = np.where(self.candidates == NONE, -np.inf, values).max(axis=1, keepdims=True)
+                    features[f"{kind}.{name}_gap"] = values - best
         return features
 
     def _cosines(self, vectors: np.ndarray) -> np.ndarray:
@@ -144,6 +158,11 @@ class Evidence:
             "family_rank": np.log1p(np.argsort(np.argsort(-family))),
             "base_csls": 2 * products(self.family_vector, self.rows, self.target_vectors, bases)
             - self.crowding[bases],
+        }
+
+    def _neighbours(self) -> Features:
+        """How the headwords nearest by vector are translated."""
+        return {
             "local": self._cosines(self.local_vector),
             "local_votes": np.sqrt(self._weight_among(self.local, self.local_weights)),
             "local_strength": np.sqrt(self.peer_weights.max(axis=1, keepdims=True)),
@@ -162,6 +181,13 @@ class Evidence:
         stems = spellings.shared(
             self.rows, self.knowledge.headwords.forwards.spellings, self.relatives[:, :1]
         )
+        relatives, strongest = self.relatives[:, :ANALOGOUS], self.relatedness[:, :ANALOGOUS]
+        analogies = self.knowledge.analogies.support(
+            (spellings, self.knowledge.headwords.forwards.spellings, self.target.spellings),
+            self.candidates,
+            relatives,
+            self.knowledge.votes(relatives, strongest)[0],
+        )
         return {
             "hint": np.sqrt(self._weight_among(self.hints, self.hint_weights)),
             "closest_hint": self._weight_among(closest, (closest != NONE) * self.relatedness[:, :1]),
@@ -170,6 +196,8 @@ class Evidence:
             "hint_cosine": (cosines * np.sqrt(weights)).max(axis=2),
             "hint_cosines": (np.maximum(cosines, 0) ** 3 * weights).sum(axis=2),
             "hinted_vector": self._cosines(self.hinted_vector),
+            "analogy": np.sqrt((analogies * strongest[:, None, :, None]).sum(axis=(2, 3))),
+            "best_analogy": np.sqrt(analogies.max(axis=(2, 3))),
             "relatedness": self.relatedness[:, :1],
             "hint_strength": np.sqrt(self.hint_weights[:, :1]),
             "relative_stem": stems / spellings.lengths[:, None],
@@ -180,7 +208,6 @@ class Evidence:
         scores = self.spelling_odds(self.candidates)
         length, lengths = spellings.lengths[:, None], self.target.spellings.lengths[self.candidates]
         shared = spellings.shared(self.rows, self.target.spellings, self.candidates)
-        traits = target_traits(self.target, self.candidates)
         peer_weights = self.peer_weights / (self.peer_weights.sum(axis=1, keepdims=True) + 1e-9)
         return {
             "spelling": np.maximum(scores[..., 0], -12),
@@ -192,17 +219,20 @@ class Evidence:
             "shared_of_candidate": shared / lengths,
             "length": np.log(length),
             "candidate_length": np.log(lengths),
-            "is_derived": traits[0] != 0,
             "in_target": self.itself != NONE,
             "peers_unchanged": (knowledge.unchanged[self.peers] * peer_weights).sum(axis=1, keepdims=True),
             "relatives_unchanged": (knowledge.unchanged[self.relatives] * self.relatedness).max(
                 axis=1, keepdims=True
             ),
-            **{
-                f"ending_{number}": agreement.log_ratio(spellings, trait)
-                for number, (agreement, trait) in enumerate(zip(knowledge.agreements, traits, strict=True))
-            },
         }
+
+    def _endings(self) -> Features:
+        traits = target_traits(self.target, self.candidates)
+        fits = (
+            agreement.log_ratio(self.words.spellings, trait)
+            for agreement, trait in zip(self.knowledge.agreements, traits, strict=True)
+        )
+        return {"is_derived": traits[0] != 0} | {f"fit_{number}": fit for number, fit in enumerate(fits)}
 
     def _reverse(self) -> Features:
         """What the candidate already translates, and how like the word that is."""

@@ -5,8 +5,9 @@ words are split into folds, and each fold's features come from a mapping and loo
 """
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from korpu.ranking.ranker import Trial, fit_ranker
 from korpu.ranking.relatives import Pool, Terms, find_links, stacked
 from korpu.ranking.reranker import WORDS_AT_ONCE, Reranker
 from korpu.ranking.tables import NONE, joint_key
-from korpu.threads import parallel_map
+from korpu.threads import parallel_map, serial_blas
 from korpu.training.embedding import Embedding
 
 COMMON_WORDS = 50_000
@@ -87,53 +88,70 @@ def learn_knowledge(pairs: Sequence[Pair], direction: Direction, source_space: S
     return headwords.knowledge(terms, np.ones(len(headwords.words), bool), direction)
 
 
-def fit_reranker(
-    label: str, pairs: Sequence[Pair], direction: Direction, effort: Effort, seed: int
-) -> tuple[Reranker, list[str], Trial]:
-    """Also returns the development words and how they fared. The reranker's knowledge is the last fold's."""
-    random = np.random.default_rng(seed)
-    source, target = direction.profiles
+@dataclass(frozen=True, eq=False)
+class Study:
+    """The development words with their candidates, and the context of the last fold."""
+
+    words: list[str]
+    lists: Lists
+    feature_names: list[str]
+    context: Context
+
+
+def study(label: str, pairs: Sequence[Pair], direction: Direction, effort: Effort, seed: int) -> Study:
     headwords = Headwords.of(pairs, direction)
     folds = _deal(headwords.words, direction, effort)
-    common = Pool.of(source.spellings.take(slice(COMMON_WORDS)), source.frequencies[:COMMON_WORDS])
     studied = np.concatenate(folds)
-    judge, lists, names, done = None, None, [], 0
+    lists, done = None, 0
     with Progress(label, len(studied), " words") as progress:
-        for hidden in folds:
-            visible = np.ones(len(headwords.words), bool)
-            visible[hidden] = False
-            hidden_words = {headwords.words[row] for row in hidden}
-            projections = direction.fit_mapping([pair for pair in pairs if pair[0] not in hidden_words])
-            spaces = [Space.of(*side) for side in zip(direction.embeddings, projections, strict=True)]
-            spaces[1].measure_crowding(spaces[0], CROWD)
-            terms = headwords.terms(spaces[0], source)
-            knowledge = headwords.knowledge(terms, visible, direction)
-            judge = judge or _fit_judge(headwords, terms, hidden, knowledge, direction, random)
-            context = Context(spaces[0], spaces[1], source, target, common, knowledge, judge)
-            batches = np.array_split(hidden, 2 * -(-len(hidden) // (2 * WORDS_AT_ONCE)))
-            for rows, (names, features, candidates) in zip(
-                batches, parallel_map(_describe, [(terms.take(rows), context) for rows in batches])
-            ):
+        for hidden, terms, context in _contexts(pairs, headwords, folds, direction, seed):
+            batches = np.array_split(hidden, min(len(hidden), 2 * -(-len(hidden) // (2 * WORDS_AT_ONCE))))
+            with serial_blas():
+                described = list(parallel_map(partial(_describe, context), map(terms.take, batches)))
+            for rows, (names, features, candidates) in zip(batches, described, strict=True):
                 if lists is None:
                     shape = len(studied), CANDIDATES
                     lists = Lists(np.empty((*shape, len(names)), np.float32), *np.empty((2, *shape), bool))
-                part = slice(done, done := done + len(rows))
+                part = slice(done, done + len(rows))
                 lists.features[part], lists.present[part] = features, candidates != NONE
                 lists.labels[part] = headwords.translates(rows[:, None], candidates)
+                done = part.stop
                 progress.advance(len(rows))
-    assert lists and judge
-    global DEBUG
-    DEBUG = lists, names
-    ranker, trial = fit_ranker(lists, random)
-    return (
-        Reranker(common, knowledge, judge, np.array(names), ranker),
-        [headwords.words[row] for row in studied],
-        trial,
-    )
+    assert lists
+    return Study([headwords.words[row] for row in studied], lists, names, context)
 
 
-def _describe(job):
-    evidence = Evidence(*job)
+def fit_reranker(studied: Study, seed: int) -> tuple[Reranker, Trial]:
+    """The reranker's knowledge lacks the last fold; `learn_knowledge` gives it the whole dictionary."""
+    ranker, trial = fit_ranker(studied.lists, np.random.default_rng(seed))
+    context = studied.context
+    return Reranker(
+        context.common, context.knowledge, context.judge, np.array(studied.feature_names), ranker
+    ), trial
+
+
+def _contexts(
+    pairs: Sequence[Pair], headwords: Headwords, folds: list[np.ndarray], direction: Direction, seed: int
+) -> Iterator[tuple[np.ndarray, Terms, Context]]:
+    """For each fold: its rows, all headwords in a space fitted without them, and a context that lacks them."""
+    source, target = direction.profiles
+    common = Pool.of(source.spellings.take(slice(COMMON_WORDS)), source.frequencies[:COMMON_WORDS])
+    judge = None
+    for hidden in folds:
+        visible = np.ones(len(headwords.words), bool)
+        visible[hidden] = False
+        hidden_words = {headwords.words[row] for row in hidden}
+        projections = direction.fit_mapping([pair for pair in pairs if pair[0] not in hidden_words])
+        source_space, target_space = map(Space.of, direction.embeddings, projections)
+        target_space.measure_crowding(source_space, CROWD)
+        terms = headwords.terms(source_space, source)
+        knowledge = headwords.knowledge(terms, visible, direction)
+        judge = judge or _fit_judge(knowledge, source, target, np.random.default_rng(seed))
+        yield hidden, terms, Context(source_space, target_space, source, target, common, knowledge, judge)
+
+
+def _describe(context: Context, words: Terms) -> tuple[list[str], np.ndarray, np.ndarray]:
+    evidence = Evidence(words, context)
     features = evidence.features()
     return list(features), stacked(list(features.values())), evidence.candidates
 
@@ -151,9 +169,10 @@ def _deal(words: list[str], direction: Direction, effort: Effort) -> list[np.nda
     return [np.flatnonzero(np.isin(groups, chosen[fold :: effort.folds])) for fold in range(effort.folds)]
 
 
-def _fit_judge(headwords, terms, hidden, knowledge, direction, random) -> Network:
+def _fit_judge(
+    knowledge: Knowledge, source: Profile, target: Profile, random: np.random.Generator
+) -> Network:
     """Learn which look-alike or nearby headwords have translations akin to a word's own."""
-    source, target = direction.profiles
     rows = random.permutation(len(knowledge.vectors))[:JUDGED_WORDS]
     pool = knowledge.headwords
     words = Terms(pool.forwards.spellings, knowledge.vectors, pool.frequencies).take(rows)

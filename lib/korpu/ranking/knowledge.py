@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from korpu.ranking.analogies import Analogies
 from korpu.ranking.morphology import Agreement
 from korpu.ranking.profile import Profile
 from korpu.ranking.relatives import Pool, Terms
 from korpu.ranking.spellings import Spellings
-from korpu.ranking.tables import NONE, padded_lists
+from korpu.ranking.tables import NONE, joint_key, padded_lists
 from korpu.ranking.transliteration import Transliteration
 
 TRANSLATIONS_KEPT = 8
@@ -29,6 +30,7 @@ class Knowledge:
     headwords_of: np.ndarray
     """For each target word some headwords that it translates, and the count of them all."""
     headword_counts: np.ndarray
+    analogies: Analogies
     transliteration: Transliteration
     agreements: list[Agreement]
     """One for each of `target_traits`."""
@@ -43,10 +45,13 @@ class Knowledge:
         sources, changed = headwords.spellings.take(rows[~same]), targets[~same]
         weights = 1 / np.bincount(rows)[rows[~same]] ** 0.5
         sample = slice(None, None, 1 + len(changed) // SPELLING_PAIRS)
+        pool = Pool.of(headwords.spellings, headwords.frequencies)
+        translations = padded_lists(rows, targets, count, TRANSLATIONS_KEPT)
         return cls(
-            headwords=Pool.of(headwords.spellings, headwords.frequencies),
+            headwords=pool,
+            analogies=Analogies.fit(pool.forwards, translations, target.spellings),
             vectors=headwords.vectors,
-            translations=padded_lists(rows, targets, count, TRANSLATIONS_KEPT),
+            translations=translations,
             unchanged=np.bincount(rows, same, count) > 0,
             headwords_of=padded_lists(targets, rows, target_count, HEADWORDS_KEPT),
             headword_counts=np.bincount(targets, minlength=target_count),
@@ -65,9 +70,11 @@ class Knowledge:
 
 
 def target_traits(target: Profile, ids: np.ndarray) -> list[np.ndarray]:
-    """Keys for a target word's ending: the one that its base lacks, and its last one to three letters."""
+    """Keys for what a target word's form tells: its ending, those it takes, its last and first letters."""
     spellings = target.spellings
-    return [target.endings[ids], *(spellings.keys(ids, spellings.lengths[ids] - size) for size in (1, 2, 3))]
+    last_letters = (spellings.keys(ids, spellings.lengths[ids] - size) for size in (1, 2, 3))
+    paradigms = joint_key(target.endings[ids], target.paradigms[ids])
+    return [target.endings[ids], paradigms, *last_letters, spellings.keys(ids, 0, 2)]
 
 
 def terms_of(words: Sequence[str], vectors: np.ndarray, source: Profile) -> Terms:

@@ -68,6 +68,7 @@ class Network:
         layers = self.activations(lists.features.reshape(-1, lists.features.shape[-1]))
         scores = np.where(lists.present, layers[-1].reshape(lists.present.shape), MASKED)
         error = (loss(scores, lists.labels) * lists.present / len(scores)).astype(np.float32).reshape(-1, 1)
+        error[np.abs(error) < 1e-9] = 0  # products of tiny numbers are denormal, and very slow
         weights: list[np.ndarray] = []
         biases: list[np.ndarray] = []
         for depth in reversed(range(len(self.weights))):

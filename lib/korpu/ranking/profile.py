@@ -7,13 +7,14 @@ import numpy as np
 from korpu.kernels.spelling import LETTERS, Words
 from korpu.ranking.morphology import Morphology
 from korpu.ranking.spellings import LONGEST, Index, Spellings
-from korpu.ranking.tables import NONE, Table
+from korpu.ranking.tables import NONE, Table, distinct, padded_lists
 from korpu.text.vocabulary import Vocabulary
 from korpu.threads import for_each_slice
 
 RARE_LETTER = LETTERS - 1
 BOUNDARY = LETTERS
-FORMS = 10
+FORMS = 12
+PARADIGM_ENDINGS = 6
 FORM_REACH = 16
 
 
@@ -25,6 +26,8 @@ class Profile:
     morphology: Morphology
     bases: np.ndarray
     endings: np.ndarray
+    paradigms: np.ndarray
+    """A bit for each of the commonest endings that the word takes, which hints at its part of speech."""
     forms: np.ndarray
     """Each word's likeliest other forms, and their kinship with it."""
     form_strengths: np.ndarray
@@ -56,6 +59,7 @@ class Profile:
             morphology,
             bases,
             endings,
+            _paradigms(bases, endings),
             forms,
             strengths,
             alphabet,
@@ -72,16 +76,27 @@ class Profile:
         return Words(self.coded[rows], self.spellings.lengths[rows])
 
 
+def _paradigms(bases: np.ndarray, endings: np.ndarray) -> np.ndarray:
+    kinds, uses = np.unique(endings[endings != 0], return_counts=True)
+    paradigms = np.zeros(len(bases), np.uint64)
+    for bit, ending in enumerate(kinds[np.argsort(-uses, kind="stable")[:PARADIGM_ENDINGS]]):
+        paradigms[bases[endings == ending]] |= np.uint64(1 << bit)
+    return paradigms
+
+
 def _forms(
     index: Index, morphology: Morphology, bases: np.ndarray, frequencies: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     spellings = index.spellings
     forms, strengths = np.empty((len(bases), FORMS), np.int32), np.empty((len(bases), FORMS), np.float32)
 
+    extended = np.flatnonzero(bases != np.arange(len(bases)))
+    derived = padded_lists(bases[extended], extended, len(bases), FORMS)
+
     def fill(part: slice) -> None:
         rows, base = spellings.rows[part], bases[part, None]
         around = index.around(spellings.take(part), FORM_REACH)
-        others = np.concatenate([base, np.where(around == base, NONE, around)], axis=1)
+        others = distinct([base, derived[part], derived[bases[part]], around], 3 * FORM_REACH)
         kinship = morphology.kinship(spellings, rows, others) * (others != rows)
         kinship *= np.minimum(1, frequencies[others] / 6)
         order = np.argsort(-kinship, kind="stable")[:, :FORMS]

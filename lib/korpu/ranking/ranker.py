@@ -20,11 +20,12 @@ from korpu.ranking.network import (
     sigmoid,
 )
 from korpu.ranking.relatives import stacked
+from korpu.threads import parallel_map, serial_blas
 
 SHORTLIST = 24
-MEMBERS = 5
+MEMBERS = 6
 SIFTER = Schedule(hidden=(24,), epochs=2, rate=0.008)
-MEMBER = Schedule(hidden=(64, 32), epochs=8)
+MEMBER = Schedule(hidden=(64, 32), epochs=14, decay=0.5)
 CALIBRATOR = Schedule(hidden=(8,), epochs=6, fewest_steps=600, rate=0.02, decay=0.0)
 CALIBRATED_PLACES = 10
 
@@ -59,12 +60,17 @@ def fit_ranker(lists: Lists, random: np.random.Generator) -> tuple[Ranker, Trial
     places, features, present = _shortlist(sifter, lists.features, lists.present)
     short = Lists(features, present, np.take_along_axis(lists.labels, places, 1))
 
-    members, scores = [], np.empty(present.shape, np.float32)
-    for held_out in np.array_split(everything, MEMBERS):
-        members.append(
-            fit_network(short, everything[~np.isin(everything, held_out)], any_right_loss, MEMBER, random)
-        )
-        scores[held_out] = members[-1].scores(features[held_out], present[held_out])
+    scores = np.empty(present.shape, np.float32)
+
+    def fit_member(job: tuple[np.ndarray, np.random.Generator]) -> Network:
+        held_out, own_random = job
+        member = fit_network(short, np.setdiff1d(everything, held_out), any_right_loss, MEMBER, own_random)
+        scores[held_out] = member.scores(features[held_out], present[held_out])
+        return member
+
+    with serial_blas():
+        jobs = zip(np.array_split(everything, MEMBERS), random.spawn(MEMBERS), strict=True)
+        members = list(parallel_map(fit_member, jobs))
     order = np.argsort(-scores, kind="stable")
     scores, right = np.take_along_axis(scores, order, 1), np.take_along_axis(short.labels, order, 1)
 

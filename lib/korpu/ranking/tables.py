@@ -34,7 +34,9 @@ class Table:
 
 
 def joint_key(first: np.ndarray, second: np.ndarray | int) -> np.ndarray:
-    return first * np.uint64(0xD6E8FEB86659FD93) + np.asarray(second).astype(np.uint64)
+    return (first ^ first >> np.uint64(31)) * np.uint64(0xD6E8FEB86659FD93) + np.asarray(second).astype(
+        np.uint64
+    )
 
 
 def padded_lists(

@@ -86,7 +86,7 @@ class Transliteration:
     ) -> np.ndarray:
         """(words, candidates, 3) log odds: of the whole words, of the source's stem, of their beginnings."""
         scores = np.empty((*candidates.shape, 3), np.float32)
-        sources, stops = self._as_sources(words), _stops(words, source)
+        sources, stops = self.as_sources(words), _stops(words, source)
         score_spellings(
             self.edits, sources, stops, target.as_targets(), target.chance, candidates, _grid(), scores
         )
@@ -94,7 +94,7 @@ class Transliteration:
 
     def search(self, words: Spellings, source: Morphology, target: Profile, k: int) -> np.ndarray:
         """The k target words that each word, or its stem, is likeliest to be a spelling of."""
-        rows, stops, targets = self._as_sources(words).letters, _stops(words, source), target.as_targets()
+        rows, stops, targets = self.as_sources(words).letters, _stops(words, source), target.as_targets()
         priors = (
             FREQUENCY_WEIGHT * target.frequencies
             - target.chance[np.arange(len(target.chance)), targets.lengths]
@@ -118,7 +118,7 @@ class Transliteration:
         for_each_slice(scan, -(-len(words) // LANES), 8)
         return found
 
-    def _as_sources(self, words: Spellings) -> Words:
+    def as_sources(self, words: Spellings) -> Words:
         rows = np.zeros((len(words), LONGEST + 1), np.int64)
         for keys in _context_keys(words):
             rows = self.contexts.get(keys, rows)

@@ -18,7 +18,7 @@ from korpu.methods import Method
 from korpu.pipeline.artifacts import MANIFEST, Facts
 from korpu.pipeline.run import SIDES
 from korpu.progress import say
-from korpu.ranking.fitting import CROWD, Direction, Effort, fit_reranker, learn_knowledge
+from korpu.ranking.fitting import CROWD, Direction, Effort, fit_reranker, learn_knowledge, study
 from korpu.ranking.profile import Profile
 from korpu.ranking.reranker import Reranker
 from korpu.storage import link_or_copy, load_arrays, save_arrays, write_lines
@@ -27,7 +27,7 @@ from korpu.translation.description import Description
 from korpu.translation.rare import word_hashes
 
 FORWARD_EFFORT = Effort(folds=5, known_words=10_000, unknown_words=5_000)
-REVERSE_EFFORT = Effort(folds=3, known_words=4_000, unknown_words=500)
+REVERSE_EFFORT = Effort(folds=3, known_words=3_000, unknown_words=500)
 FEWEST_WORDS_TO_RERANK = 30
 
 
@@ -81,7 +81,7 @@ class Builder:
     def _fit_mapping(self, pairs: Sequence[Pair]) -> list[Projection]:
         return self._aligner.fit(pair_ids(pairs, *(embedding.vocabulary for embedding in self._embeddings)))
 
-    def _direction(self, reverse: bool) -> Direction:
+    def direction(self, reverse: bool) -> Direction:
         loose = self.sides[reverse].normaliser.loose
         if not reverse:
             return Direction(self._embeddings, self._profiles, self._fit_mapping, loose)
@@ -110,8 +110,9 @@ class Builder:
             )
             return None, {}
         effort = REVERSE_EFFORT if reverse else FORWARD_EFFORT
-        reranker, words, trial = fit_reranker(label, pairs, self._direction(reverse), effort, self.seed)
-        return reranker, {"development": development_scores(words, trial, pairs, source.vocabulary)}
+        studied = study(label, pairs, self.direction(reverse), effort, self.seed)
+        reranker, trial = fit_reranker(studied, self.seed)
+        return reranker, {"development": development_scores(studied.words, trial, pairs, source.vocabulary)}
 
     def _write(
         self,
@@ -152,7 +153,7 @@ class Builder:
         for origin, reranker in enumerate(rerankers):
             if reranker:
                 knowledge = learn_knowledge(
-                    flipped(pairs) if origin else pairs, self._direction(bool(origin)), spaces[origin]
+                    flipped(pairs) if origin else pairs, self.direction(bool(origin)), spaces[origin]
                 )
                 save_arrays(folder / SIDES[origin] / "reranker", replace(reranker, knowledge=knowledge))
                 reranked.append(SIDES[origin])
