@@ -6,6 +6,7 @@ import tomllib
 
 import pytest
 
+from korpu.kernels.compiler import kernel
 from processes import korpu, python
 from sample import FILES, ROOT, contents, tiny_arguments
 
@@ -53,6 +54,14 @@ def test_a_run_finishes_when_nobody_reads_its_messages(tmp_path, closed_pipe):
 def test_a_closed_pipe_ends_a_command_quietly(closed_pipe, arguments):
     result = python("-m", "korpu", *arguments, stdout=closed_pipe, environment={"PYTHONUNBUFFERED": ""})
     assert (result.returncode, result.stderr) == (141, "")
+
+
+def test_kernels_compile_where_no_cache_can_be_written(monkeypatch):
+    def read_only(*arguments, **options):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "makedirs", read_only)
+    assert kernel(lambda number: number + 1)(1) == 2
 
 
 def test_the_wheel_lists_every_package():

@@ -30,6 +30,9 @@ def kernel(function: Callable[..., Any]) -> Any:
     users_setting, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_CACHE)
     try:
         return numba.njit(cache=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    except RuntimeError:
+        # No folder can be written, as in a read-only container: compile in each process.
+        return numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = users_setting
 
