@@ -24,6 +24,8 @@ def test_locales_and_odd_paths_change_nothing(sample_run, tmp_path, name):
         "-c", "import locale; locale.setlocale(locale.LC_ALL, '')", environment=LOCALES[name]
     ).returncode:
         pytest.skip(f"the {name} locale is not installed")
+    if name in ("ASCII", "Latin-5") and not str(ROOT).isascii():
+        pytest.skip("in this locale Python cannot import from the checkout's path")
     (folder := tmp_path / "İş [1] qovluğu's $HOME").mkdir()
     files = {option: shutil.copy(path, folder / f"söz {path.name}") for option, path in FILES.items()}
     # Any text file that is opened without an encoding fails the run.
