@@ -43,8 +43,8 @@ def test_each_mapping_translates_unseen_words(languages, mapping, meemi):
 
 @pytest.mark.parametrize("growth", [{"self_learning": True}, {"refinements": 5}])
 def test_mining_recovers_from_fewer_pairs_than_dimensions(languages, growth):
-    assert 0.2 < accuracy(*languages, Alignment("vecmap", "unit-centre-unit"), 12) < 0.9
-    assert accuracy(*languages, Alignment("vecmap", "unit-centre-unit", **growth), 12) > 0.95
+    assert 0.05 < accuracy(*languages, Alignment("procrustes", "unit-centre-unit"), 7) < 0.9
+    assert accuracy(*languages, Alignment("procrustes", "unit-centre-unit", **growth), 7) > 0.95
 
 
 @pytest.mark.parametrize("mapping", ["procrustes", "vecmap", "contrastive"])

@@ -24,7 +24,9 @@ def test_a_folder_gives_its_visible_files_in_order(space):
     for name in ("text/b.txt", "text/AA/wiki_00", "text/.DS_Store", "text/.git/config", "text/a.txt"):
         space.file(name)
     space.file("text/empty.txt", "")
-    record = space.fetch("az", "--corpus", "text", "--target-vectors", space.file("en.vec", "1 2\nword 0.5 1\n"))
+    record = space.fetch(
+        "az", "--corpus", "text", "--target-vectors", space.file("en.vec", "1 2\nword 0.5 1\n")
+    )
     assert [entry["name"] for entry in record["corpora"]["source"]["files"]] == ["wiki_00", "a.txt", "b.txt"]
     assert record["corpora"]["target"] is None
     assert record["vectors"]["target"]["name"] == "en.vec"

@@ -2,7 +2,6 @@
 
 import random
 from functools import cache
-from os.path import commonprefix
 
 import numpy as np
 import pytest
@@ -60,7 +59,7 @@ def best_path(edits, contexts, letters):
 def test_prefixes_and_keys_match_string_operations(stems):
     spellings, first, second = Spellings.of(stems), np.arange(len(stems) - 1), np.arange(1, len(stems))
     assert spellings.shared(first, spellings, second).tolist() == [
-        len(commonprefix(stems[at : at + 2])) for at in first
+        max(n for n in range(9) if stems[at][:n] == stems[at + 1][:n]) for at in first
     ]
     keys, tails = spellings.keys(first, 2, 5).tolist(), [word[2:5] for word in stems[:-1]]
     assert len(set(keys)) == len(set(tails)) == len(set(zip(keys, tails, strict=True)))

@@ -208,7 +208,7 @@ def test_skipgram_matches_reference(ring, fresh):
 def test_joint_cbow_matches_reference(maxn, ring, fresh):
     model, batch, scratch = setting(maxn, ring, fresh)
     entries = {}
-    for source, target in PAIRS + [0, SOURCE_WORDS]:
+    for source, target in PAIRS + np.array([0, SOURCE_WORDS]):
         entries.setdefault(source, []).append(target)
         entries.setdefault(target, []).append(source)
     before, expected = [Plain(m).values for m in model[:2]], plain_training(model, batch, None, entries, 0.05)

@@ -3,8 +3,9 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from threading import Event
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -19,6 +20,7 @@ def usable_cores() -> int:
 
 
 _budget = usable_cores()
+_interrupted = Event()
 
 
 def thread_count() -> int:
@@ -42,17 +44,31 @@ def serial_blas() -> AbstractContextManager[object]:
     return threadpool_limits(1)
 
 
+def stop_if_interrupted() -> None:
+    """Ctrl-C reaches only the main thread, so a long item of a parallel map calls this now and then."""
+    if _interrupted.is_set():
+        raise CancelledError
+
+
 def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
     """Yield `work(item)` in order. Few items are in flight, so memory stays flat and Ctrl-C is prompt."""
     pool = ThreadPoolExecutor(_budget)
     pending: deque[Future[Result]] = deque()
     try:
         for item in items:
+            stop_if_interrupted()
             pending.append(pool.submit(work, item))
             if len(pending) > 2 * _budget:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    except KeyboardInterrupt:
+        _interrupted.set()
+        try:
+            pool.shutdown(cancel_futures=True)
+        finally:
+            _interrupted.clear()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -35,7 +35,12 @@ COMPARISONS = {
     "one-word": "one_word.translate",
     "end-to-end": "mapping.from_corpora",
 }
-STUDIES = {"scale": "scale.stages", "threads": "thread_curve.curve", "interfaces": "interfaces.waits"}
+STUDIES = {
+    "scale": "scale.stages",
+    "threads": "thread_curve.curve",
+    "interfaces": "interfaces.waits",
+    "ablation": "ablation.table",
+}
 KINDS = COMPARISONS | STUDIES
 Result = dict[str, Any]
 
@@ -61,7 +66,7 @@ def parse_options() -> argparse.Namespace:
         nargs="+",
         action="extend",
         choices=SIZES,
-        help="default: small large; for those three, large",
+        help="default: small large; for those four, large",
     )
     add("--data", type=existing, default=os.environ.get("KORPU_REAL_DATA") or None, help="or KORPU_REAL_DATA")
     add("--work", type=user_path, default=ROOT / "data" / "bench", help="inputs, peers' times and results")
@@ -71,7 +76,7 @@ def parse_options() -> argparse.Namespace:
         add(f"--{name}", type=existing, metavar="PROGRAM", help="its authors' program")
     add("--vecmap", type=existing, metavar="DIR", help="holds map_embeddings.py")
     add("--scale-method", action="append", choices=METHODS, help="repeatable (default: korpu and hakimi)")
-    add("--run", type=existing, metavar="DIR", help="a finished run, for interfaces")
+    add("--run", type=existing, metavar="DIR", help="a finished run, for interfaces and ablation")
     add("--run-arguments", metavar="TEXT", help="exactly what `korpu run` was given for it")
     options = parser.parse_args()
     options.work = options.work.absolute()

@@ -39,13 +39,18 @@ def vecmap(x: np.ndarray, z: np.ndarray, ridge: float = 0.0, power: float = 0.5)
     )
 
 
-def meemi(x: np.ndarray, z: np.ndarray) -> Maps:
-    """Least-squares maps from aligned rows to each pair's average (Doval et al. 2018)."""
+def meemi(x: np.ndarray, z: np.ndarray, pairs: np.ndarray) -> Maps:
+    """Least-squares maps from aligned rows to their pairs' averages (Doval et al. 2018).
+
+    As in the authors' program, a word that is in several `pairs` aims at the average of its last.
+    """
     middle = (x + z) / 2
 
-    def fit(rows: np.ndarray) -> np.ndarray:
+    def fit(rows: np.ndarray, words: np.ndarray) -> np.ndarray:
+        last_pair = np.zeros(words.max() + 1, np.int64)
+        np.maximum.at(last_pair, words, np.arange(len(words)))
         # Solving for the change lets the ridge hold unconstrained directions where they are.
-        change = np.linalg.solve(_regularised_scatter(rows, 0.0), rows.T @ (middle - rows))
+        change = np.linalg.solve(_regularised_scatter(rows, 0.0), rows.T @ (middle[last_pair[words]] - rows))
         return np.eye(rows.shape[1]) + change
 
-    return fit(x), fit(z)
+    return fit(x, pairs[:, 0]), fit(z, pairs[:, 1])

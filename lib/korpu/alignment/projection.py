@@ -34,7 +34,9 @@ class Projection:
     def prepare(self, vectors: np.ndarray) -> np.ndarray:
         """Take the normalising steps. A zero vector means "unknown" and stays zero."""
         for step in self.steps:
-            vectors = unit(vectors) if step == "unit" else vectors - self.mean * vectors.any(axis=1)[:, None]
+            vectors = (
+                unit(vectors) if step == "unit" else vectors - self.mean * vectors.any(axis=1, keepdims=True)
+            )
         return vectors
 
     def apply(self, vectors: np.ndarray) -> np.ndarray:

@@ -29,7 +29,7 @@ class Aligner:
         matrices = self._map(pairs)
         if settings.meemi:
             x, z = self._rows(*pairs.T)
-            to_middle = maps.meemi(x @ matrices[0], z @ matrices[1])
+            to_middle = maps.meemi(x @ matrices[0], z @ matrices[1], pairs)
             matrices = matrices[0] @ to_middle[0], matrices[1] @ to_middle[1]
         return [projection.with_matrix(m) for projection, m in zip(self._normalising, matrices, strict=True)]
 
@@ -38,11 +38,11 @@ class Aligner:
         if settings.mapping == "none":
             return (identity := np.eye(self.embeddings[0].vectors.shape[1])), identity
         if settings.self_learning:
-            frequent = self._rows(*[slice(SELF_LEARNING_WORDS)] * 2)
-            pairs = self_learn(*frequent, maps.procrustes(*self._rows(*pairs.T)), random)
+            x, z = self._rows(slice(SELF_LEARNING_WORDS), slice(SELF_LEARNING_WORDS))
+            pairs = self_learn(x, z, maps.procrustes(*self._rows(*pairs.T)), random)
         for _ in range(settings.refinements):
-            frequent = self._rows(*[slice(REFINEMENT_WORDS)] * 2)
-            pairs = refine(*frequent, maps.procrustes(*self._rows(*pairs.T)))
+            x, z = self._rows(slice(REFINEMENT_WORDS), slice(REFINEMENT_WORDS))
+            pairs = refine(x, z, maps.procrustes(*self._rows(*pairs.T)))
         if settings.mapping == "contrastive":
             return contrast(self._rows, [side.vocabulary.counts for side in self.embeddings], pairs, random)
         return (maps.procrustes if settings.mapping == "procrustes" else maps.vecmap)(*self._rows(*pairs.T))

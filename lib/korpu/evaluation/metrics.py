@@ -1,6 +1,7 @@
 """Scores from each test word's rank: that of its best-placed right translation, or 0 if none was listed."""
 
 from collections.abc import Collection, Sequence
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -16,7 +17,7 @@ def rank_of(predictions: Sequence[str], gold: Collection[str]) -> int:
     return next((place for place, word in enumerate(predictions[:DEPTH], 1) if word in gold), 0)
 
 
-def percent(share: float | np.floating) -> float:
+def percent(share: SupportsFloat) -> float:
     return round(100 * float(share), 2)
 
 

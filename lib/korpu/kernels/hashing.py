@@ -31,7 +31,7 @@ def ngram_hashes(
             value, length = FNV_START, 0
             for at in range(start, end):
                 # fastText sign-extends each byte; its published models depend on that.
-                value = ((value ^ np.int64(np.int8(text[at]))) * FNV_PRIME) & 0xFFFFFFFF
+                value = ((value ^ int(np.int8(text[at]))) * FNV_PRIME) & 0xFFFFFFFF
                 if at + 1 < end and continues_character(text[at + 1]):
                     continue
                 length += 1

@@ -20,7 +20,7 @@ class Text(NamedTuple):
 
 
 class Aliases(NamedTuple):
-    """Walker's table: draw a word uniformly, and swap it for its alias unless a coin falls under its share."""
+    """Walker's table: a word drawn uniformly yields to its alias unless a coin falls under its share."""
 
     shares: np.ndarray
     aliases: np.ndarray

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import binding, ir
-from numba import config, types
+from numba import types
 
-from korpu.kernels.compiler import kernel, step
+from korpu.kernels.compiler import config, kernel, step
 from korpu.kernels.simd import INT32, VectorType, broadcast, element_pointer, intrinsic
 
 

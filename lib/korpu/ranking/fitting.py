@@ -133,7 +133,7 @@ def fit_reranker(studied: Study, seed: int) -> tuple[Reranker, Trial]:
 def _contexts(
     pairs: Sequence[Pair], headwords: Headwords, folds: list[np.ndarray], direction: Direction, seed: int
 ) -> Iterator[tuple[np.ndarray, Terms, Context]]:
-    """For each fold: its rows, all headwords in a space fitted without them, and a context that lacks them."""
+    """Each fold's rows, all headwords in a space fitted without them, and a context that lacks them."""
     source, target = direction.profiles
     common = Pool.of(source.spellings.take(slice(COMMON_WORDS)), source.frequencies[:COMMON_WORDS])
     judge = None

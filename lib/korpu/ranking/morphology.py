@@ -94,7 +94,7 @@ class Agreement:
         )
 
     def log_ratio(self, sources: Spellings, traits: np.ndarray) -> np.ndarray:
-        """log P(trait | ending) / P(trait), for a list of traits per source. Longer endings refine shorter."""
+        """log P(trait | ending) / P(trait), for a list of traits per source. Long endings refine short."""
         prior = self.traits.get(traits) + 1e-4
         probability = prior
         for ending in _last_letters(sources).T[:, :, None]:

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from korpu.threads import stop_if_interrupted
+
 MASKED = -1e4
 Loss = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """From scores and labels to the loss's gradient."""
@@ -109,6 +111,7 @@ def fit_network(
     epochs = -(-steps * schedule.lists_per_step // len(rows))
     order = np.concatenate([random.permutation(rows) for _ in range(epochs)])
     for step, chosen in enumerate(order[: steps * schedule.lists_per_step].reshape(steps, -1), 1):
+        stop_if_interrupted()
         batch = lists.take(chosen)
         np.multiply(np.subtract(batch.features, mean, out=batch.features), 1 / spread, out=batch.features)
         rate = schedule.rate * min(1, step / 20) * (1 - step / (steps + 1))

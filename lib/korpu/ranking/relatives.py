@@ -1,4 +1,4 @@
-"""Finding a word's relatives, such as other forms of its stem, and how likely each is to share its meaning."""
+"""A word's relatives, such as other forms of its stem, and how likely each is to share its meaning."""
 
 from dataclasses import dataclass
 

@@ -48,7 +48,7 @@ class Transliteration:
     def fit(
         cls, sources: Spellings, targets: np.ndarray, target: Profile, letters: np.ndarray
     ) -> "Transliteration":
-        """Learn from `sources` and their translations' ids. `letters` are the source language's code points."""
+        """Learn from `sources` and their translations' ids. `letters` are the source's code points."""
         letters = np.union1d(np.append(letters, EDGE), sources.letters)
         prior = np.stack([_expected_edits(chr(letter), target.alphabet) for letter in letters])
         base_rows = np.searchsorted(letters, _framed(sources)[:, 1:-1])
@@ -63,7 +63,8 @@ class Transliteration:
         chance = target.chance[targets, target.spellings.lengths[targets]] - np.float32(LOOK_ALIKE_LOG_ODDS)
         words, translations = Words(tallies, sources.lengths + 1), target.as_targets(targets)
         current = start = prior[base_rows[inside][examples]]
-        keys, tables = [], []
+        keys: list[np.ndarray] = []
+        tables: list[np.ndarray] = []
         for depth in CONTEXT_LEVELS_BY_ROUND:
             counts = np.zeros_like(start)
             count_edits(np.log(current), words, translations, chance, _grid(), counts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -33,7 +34,7 @@ class Ngrams:
         places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
         known = self.keys[places] == keys
         composed = np.zeros((len(words), self.vectors.shape[1]), np.float32)
-        for word, (start, stop) in enumerate(zip(offsets[:-1], offsets[1:], strict=True)):
+        for word, (start, stop) in enumerate(pairwise(offsets)):
             if (found := places[start:stop][known[start:stop]]).size:
                 composed[word] = self.vectors[self.rows[found]].mean(axis=0, dtype=np.float32)
         return composed * np.float32(self.scale)
@@ -51,7 +52,7 @@ class Embedding:
         ids = np.array([self.vocabulary.index.get(word, -1) for word in words], np.int64)
         found = self.vectors[ids]
         if (unknown := np.flatnonzero(ids < 0)).size:
-            found[unknown] = self.ngrams.compose([words[at] for at in unknown]) if self.ngrams else 0
+            found[unknown] = self.ngrams.compose([words[at] for at in unknown.tolist()]) if self.ngrams else 0
         return found
 
     def save(self, folder: Path) -> None:
@@ -72,5 +73,5 @@ class Embedding:
         settings = read_json(folder / "embedding.json")["ngrams"]
         if not settings:
             return cls(vocabulary, vectors)
-        arrays = {name: read_array(folder / f"ngram-{name}.npy") for name in _NGRAM_ARRAYS}
-        return cls(vocabulary, vectors, Ngrams(**arrays, **settings))
+        settings |= {name: read_array(folder / f"ngram-{name}.npy") for name in _NGRAM_ARRAYS}
+        return cls(vocabulary, vectors, Ngrams(**settings))

@@ -61,7 +61,7 @@ def joint(
     random = np.random.default_rng([settings.seed, 0])
     inputs, outputs = (new_matrix(layouts, settings.dim, 0.5 / settings.dim, random) for _ in range(2))
     model = Model(inputs, outputs, settings.negatives, min(settings.fresh_negatives, settings.negatives))
-    bilingual = both_directions(pairs, *map(len, vocabularies), delta=settings.regulariser)
+    bilingual = both_directions(pairs, len(vocabularies[0]), len(vocabularies[1]), settings.regulariser)
 
     def learn(batch: Batch, scratch: Scratch) -> None:
         train_joint(model, batch, scratch, bilingual, new_windows(inputs.values.shape[1]))

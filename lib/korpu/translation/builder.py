@@ -105,9 +105,7 @@ class Builder:
             and translation in target.vocabulary.index
         }
         if len(usable) < FEWEST_WORDS_TO_RERANK:
-            say(
-                f"  {label}: needs {FEWEST_WORDS_TO_RERANK} translated words of the corpus; ranking by CSLS instead"
-            )
+            say(f"  {label}: needs {FEWEST_WORDS_TO_RERANK} translated corpus words; using CSLS instead")
             return None, {}
         effort = REVERSE_EFFORT if reverse else FORWARD_EFFORT
         studied = study(label, pairs, self.direction(reverse), effort, self.seed)
