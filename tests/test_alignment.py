@@ -14,8 +14,8 @@ from korpu.training.embedding import Embedding
 WORDS, DIM = 600, 16
 
 
-def embedding(vectors):
-    words = [f"w{number}" for number in range(len(vectors))]
+def embedding(vectors, language):
+    words = [f"{language}{number}" for number in range(len(vectors))]
     return Embedding(Vocabulary(words, np.full(len(words), 5)), vectors.astype(np.float32))
 
 
@@ -28,7 +28,7 @@ def languages():
 
 
 def accuracy(x, z, settings, seeds):
-    source, target = embedding(x), embedding(z)
+    source, target = embedding(x, "x"), embedding(z, "z")
     projections = Aligner(source, target, settings, 0).fit(np.column_stack([np.arange(seeds)] * 2))
     found = nearest(projections[0].apply(source.vectors), projections[1].apply(target.vectors), 1)[0]
     return np.mean(found[seeds:, 0] == np.arange(seeds, WORDS))

@@ -152,6 +152,15 @@ def test_a_damaged_file_is_named(copied, name, damage):
         korpu.load(copied).translate(UNSEEN)
 
 
+def test_a_flipped_bit_inside_an_array_is_named(copied):
+    path = copied / "target" / "profile" / "bases.npy"
+    content = bytearray(path.read_bytes())
+    content[-2] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(korpu.KorpuError, match=re.escape(str(path))):
+        korpu.load(copied)
+
+
 def test_a_newer_format_is_named(copied):
     stored = json.loads((copied / "model.json").read_bytes())
     (copied / "model.json").write_bytes(json.dumps(stored | {"format": stored["format"] + 1}).encode())

@@ -3,50 +3,64 @@
 It follows Li et al. (2022), with sampled negatives and a few dozen steps in place of hundreds.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from korpu.alignment.maps import Maps, vecmap
 from korpu.alignment.mining import refine
+from korpu.lexicon.lexicon import pair_ids
+from korpu.text.vocabulary import Vocabulary
 
 Rows = Callable[[np.ndarray | slice, np.ndarray | slice], list[np.ndarray]]
 """The normalised vectors of some source words and some target words."""
 
 RELIABLE_COUNT = 200
-PAIRS_FOR_UNIT_RIDGE = 5_000
+AMPLE_PAIRS = 5_000
+"""Below this many pairs the ridge is above 1, and mining takes several rounds."""
 LARGEST_RIDGE = 3.0
 POWER = 0.4
-MINED_WEIGHT = 0.5
+MINING_ROUNDS = 3
+MINED_TRUST = 0.5
+IDENTICAL_TRUST = 0.3
+SHORTEST_IDENTICAL = 4
+MOST_GUESSED = 4.0
 STEPS = 24
 PAIRS_PER_STEP = 1024
 SAMPLED_NEGATIVES = 1024
-NEGATIVES_FROM = 30_000
+FREQUENT_WORDS = 30_000
 TEMPERATURE = 0.07
 STEP_LENGTH = 0.005
 """Of the first step, as a share of the matrix's norm. Longer steps overfit the dictionary."""
 MOMENTUM = 0.8
 
 
-def contrast(rows: Rows, counts: list[np.ndarray], pairs: np.ndarray, random: np.random.Generator) -> Maps:
-    """`counts` holds each language's word counts."""
-    ridge = min(LARGEST_RIDGE, (PAIRS_FOR_UNIT_RIDGE / len(pairs)) ** 2)
-    frequent = rows(slice(NEGATIVES_FROM), slice(NEGATIVES_FROM))
+def contrast(
+    rows: Rows, vocabularies: Sequence[Vocabulary], dictionary: np.ndarray, random: np.random.Generator
+) -> Maps:
+    counts = [vocabulary.counts for vocabulary in vocabularies]
+    ridge = min(LARGEST_RIDGE, (AMPLE_PAIRS / len(dictionary)) ** 2)
+    frequent = rows(slice(FREQUENT_WORDS), slice(FREQUENT_WORDS))
+    trusted = _reliability(dictionary, counts)
 
-    def fit(chosen: np.ndarray, weights: np.ndarray) -> Maps:
-        scale = np.sqrt(weights, dtype=np.float32)[:, None]
-        x, z = rows(*chosen.T)
-        return vecmap(x * scale, z * scale, ridge, POWER)
+    def fit(*guesses: tuple[np.ndarray, float]) -> tuple[Maps, np.ndarray, np.ndarray]:
+        """The dictionary knows its own words best, and guesses must not drown it."""
+        parts = [(dictionary, trusted)]
+        for guessed, trust in guesses:
+            new = guessed[~np.isin(guessed[:, 0], dictionary[:, 0])]
+            worth = trust * _reliability(new, counts)
+            parts.append((new, worth * min(1.0, MOST_GUESSED * trusted.sum() / max(worth.sum(), 1e-9))))
+        pairs, weights = map(np.concatenate, zip(*parts, strict=True))
+        x, z = (side * np.sqrt(weights, dtype=np.float32)[:, None] for side in rows(*pairs.T))
+        return vecmap(x, z, ridge, POWER), pairs, weights
 
-    weights = _reliability(pairs, counts)
-    mined = refine(frequent[0], frequent[1], fit(pairs, weights))
-    # The dictionary knows better than mining, and mining must not outweigh it.
-    mined = mined[~np.isin(mined[:, 0], pairs[:, 0])]
-    mined_weights = MINED_WEIGHT * _reliability(mined, counts)
-    mined_weights *= min(1.0, 0.5 * weights.sum() / max(mined_weights.sum(), 1e-9))
-    pairs, weights = np.concatenate([pairs, mined]), np.concatenate([weights, mined_weights])
+    long_words = (word for word in vocabularies[0].words[:FREQUENT_WORDS] if len(word) >= SHORTEST_IDENTICAL)
+    identical = pair_ids(((word, word) for word in long_words), *vocabularies), IDENTICAL_TRUST
+    maps, pairs, weights = fit(identical)
+    for _ in range(1 if len(dictionary) > AMPLE_PAIRS else MINING_ROUNDS):
+        maps, pairs, weights = fit(identical, (refine(frequent[0], frequent[1], maps), MINED_TRUST))
 
-    matrices = [matrix.astype(np.float32) for matrix in fit(pairs, weights)]
+    matrices = [matrix.astype(np.float32) for matrix in maps]
     momenta = [np.zeros_like(matrix) for matrix in matrices]
     for step in range(STEPS if len(pairs) > 2 * PAIRS_PER_STEP else 0):
         batch = random.choice(pairs, PAIRS_PER_STEP, replace=False, p=weights / weights.sum())

@@ -44,5 +44,5 @@ class Aligner:
             x, z = self._rows(slice(REFINEMENT_WORDS), slice(REFINEMENT_WORDS))
             pairs = refine(x, z, maps.procrustes(*self._rows(*pairs.T)))
         if settings.mapping == "contrastive":
-            return contrast(self._rows, [side.vocabulary.counts for side in self.embeddings], pairs, random)
+            return contrast(self._rows, [side.vocabulary for side in self.embeddings], pairs, random)
         return (maps.procrustes if settings.mapping == "procrustes" else maps.vecmap)(*self._rows(*pairs.T))

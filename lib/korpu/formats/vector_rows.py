@@ -15,6 +15,10 @@ MAX_WORD_BYTES = 65_536
 SMALLEST_PSEUDO_COUNT = 5
 
 
+def pseudo_counts(size: int) -> np.ndarray:
+    return SMALLEST_PSEUDO_COUNT * size // np.arange(1, size + 1, dtype=np.int64)
+
+
 def check_dimensions(path: Path, dim: int) -> None:
     if not 1 <= dim <= MAX_DIMENSIONS:
         raise KorpuError(
@@ -62,5 +66,5 @@ class KeptWords:
         if not (size := len(self._words)):
             raise KorpuError(f"{path} holds no word vectors; name a .vec, word2vec or fastText .bin file")
         if counts is None:
-            counts = SMALLEST_PSEUDO_COUNT * size // np.arange(1, size + 1, dtype=np.int64)
+            counts = pseudo_counts(size)
         return Vocabulary(list(self._words), counts)

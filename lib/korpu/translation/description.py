@@ -1,5 +1,6 @@
 """model.json, which says what a model folder holds, and models.json, which lists a run's models."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -7,11 +8,13 @@ from typing import Any
 
 from korpu.errors import KorpuError
 from korpu.methods import DEFAULT_METHOD
-from korpu.storage import damaged, read_json, write_json
+from korpu.storage import damaged, read_json, reading, write_json
 
 MODEL_FORMAT = 1
 DESCRIPTION = "model.json"
 CATALOGUE = "models.json"
+BLOCK_BYTES = 1 << 16
+CHECKED_BLOCKS = 16
 
 
 @dataclass(frozen=True)
@@ -26,13 +29,10 @@ class Description:
     """For each side its "code", "orthography" and "letters"."""
 
     def save(self, folder: Path) -> None:
-        """Call it last: it records the size of every file, by which a broken copy is recognised."""
-        sizes = {
-            p.relative_to(folder).as_posix(): p.stat().st_size
-            for p in sorted(folder.rglob("*"))
-            if p.is_file()
-        }
-        write_json(folder / DESCRIPTION, {"format": MODEL_FORMAT, **asdict(self), "files": sizes})
+        """Call it last: it records every file's size and checksum, by which a broken copy is recognised."""
+        files = (path for path in sorted(folder.rglob("*")) if path.is_file())
+        seals = {path.relative_to(folder).as_posix(): _seal(path) for path in files}
+        write_json(folder / DESCRIPTION, {"format": MODEL_FORMAT, **asdict(self), "files": seals})
 
     @classmethod
     def load(cls, folder: Path) -> "Description":
@@ -40,12 +40,22 @@ class Description:
         try:
             if stored.pop("format") > MODEL_FORMAT:
                 raise KorpuError(f"{path} was written by a newer korpu; upgrade korpu to open it")
-            for name, size in stored.pop("files").items():
-                if not (folder / name).is_file() or (folder / name).stat().st_size != size:
-                    raise damaged(folder / name, f"it should have {size:,} bytes")
+            for name, seal in stored.pop("files").items():
+                if _seal(folder / name) != seal:
+                    raise damaged(folder / name, "its size or checksum is not the recorded one")
             return cls(**stored)
         except (AttributeError, KeyError, TypeError) as error:
             raise damaged(path, "it does not describe a model") from error
+
+
+def _seal(path: Path) -> str:
+    """A file's size and CRC. Of a large file only evenly spaced blocks are read, to keep opening quick."""
+    with reading(path), path.open("rb", buffering=0) as file:
+        size, checksum = path.stat().st_size, 0
+        for start in range(0, size, max(BLOCK_BYTES, size // CHECKED_BLOCKS)):
+            file.seek(start)
+            checksum = zlib.crc32(file.read(BLOCK_BYTES), checksum)
+    return f"{size}:{checksum:08x}"
 
 
 def publish_models(run_folder: Path, models: Mapping[str, Path]) -> list[Path]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from korpu.errors import KorpuError
 from korpu.formats.draft import DraftRow
-from korpu.formats.vector_rows import SMALLEST_PSEUDO_COUNT
+from korpu.formats.vector_rows import pseudo_counts
 from korpu.pipeline.artifacts import Artifact
 from korpu.pipeline.run import Run
 from korpu.progress import Progress, say
@@ -59,7 +59,7 @@ def _sentences(text: Path, translator: Translator) -> Iterator[str]:
 def _without_pseudo_counts(vocabulary: Vocabulary) -> Vocabulary:
     """The counts that stand in for those of a vector file are no frequencies to show a reviewer."""
     size = len(vocabulary)
-    if np.array_equal(vocabulary.counts, SMALLEST_PSEUDO_COUNT * size // np.arange(1, size + 1)):
+    if np.array_equal(vocabulary.counts, pseudo_counts(size)):
         return Vocabulary(vocabulary.words, np.zeros(size, np.int64))
     return vocabulary
 
