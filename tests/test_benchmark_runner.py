@@ -10,7 +10,7 @@ from sample import ROOT
 
 RUNNER = ROOT / "tests/benchmarks/run.py"
 WORDS = [first + second for first in "bcdfgh" for second in ("an", "el", "ir", "os", "ut")]
-NOT_FOR_TRAINING = "requests sklearn matplotlib rapidfuzz anyascii openpyxl iso639"
+NOT_FOR_TRAINING = "requests sklearn matplotlib anyascii openpyxl iso639"
 
 
 def test_threads_needs_only_trainings_packages_and_a_missing_peer_is_skipped(tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import KORPU, ROOT, Bench
-from reference import CODES, first_lines
+from reference import CODES, first_lines, reference_text
 
 from korpu.formats.vectors import read_vectors, write_vectors
 from korpu.pipeline.artifacts import Artifact, Facts
@@ -58,6 +58,25 @@ def tokenized(bench: Bench, code: str, words: int | None) -> Artifact:
 
 def whole_corpus(bench: Bench, code: str) -> Artifact:
     return tokenized(bench, code, bench.pick(TINY_WORDS, None))
+
+
+def training_text(bench: Bench, tokens: int | None) -> tuple[Path, int]:
+    """That much reference text, or else the whole corpora in its form, since fastText does not tokenize."""
+    if tokens:
+        return reference_text(bench, tokens)
+    sides = {code: whole_corpus(bench, code) for code in CODES}
+
+    def make(folder: Path) -> Facts:
+        for code, side in sides.items():
+            corpus = Corpus.load(side.path)
+            spans = map(slice, corpus.offsets[:-1], corpus.offsets[1:])
+            spell = corpus.vocabulary.words.__getitem__
+            write_lines(
+                folder / f"{code}.txt", (" ".join(map(spell, corpus.tokens[s].tolist())) for s in spans)
+            )
+        return {}
+
+    return bench.prepared("whole", make, sides).path, sum(side.facts["tokens"] for side in sides.values())
 
 
 def trained(bench: Bench, code: str, words: int) -> tuple[list[str], np.ndarray]:

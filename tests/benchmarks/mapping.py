@@ -10,14 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from harness import Bench, Cost, Row, comparison, in_sequence
-from inputs import compile_kernels, vector_files, whole_corpus
-from reference import CODES, reference_text, word_lists
-from skipgram_training import run_fasttext
+from inputs import compile_kernels, training_text, vector_files
+from reference import CODES, word_lists
+from skipgram_training import VECTORS, fasttext_run
 
 from korpu.evaluation.results import RESULTS
-from korpu.pipeline.artifacts import Facts
-from korpu.storage import read_json, write_lines
-from korpu.text.corpus import Corpus
+from korpu.storage import read_json
 from korpu.training.settings import Training
 
 
@@ -57,35 +55,13 @@ def from_vectors(bench: Bench) -> Iterator[Row]:
     yield comparison(".vec files to CSLS scores", f"2 x {words:,} words", "VecMap", ours, theirs, 8)
 
 
-def whole_text(bench: Bench) -> tuple[Path, int]:
-    """The whole corpora in the form of the reference text, since fastText does not tokenize."""
-    sides = {code: whole_corpus(bench, code) for code in CODES}
-
-    def make(folder: Path) -> Facts:
-        for code, tokens in sides.items():
-            corpus = Corpus.load(tokens.path)
-            spans = map(slice, corpus.offsets[:-1], corpus.offsets[1:])
-            spell = corpus.vocabulary.words.__getitem__
-            write_lines(
-                folder / f"{code}.txt", (" ".join(map(spell, corpus.tokens[s].tolist())) for s in spans)
-            )
-        return {}
-
-    return bench.prepared("whole", make, sides).path, sum(side.facts["tokens"] for side in sides.values())
-
-
 def from_corpora(bench: Bench) -> Iterator[Row]:
-    programs, settings = (bench.program("fasttext"), bench.program("vecmap")), Training()
-    wanted = bench.pick(40_000, 400_000, 5_000_000, None)
-    text, tokens = reference_text(bench, wanted) if wanted else whole_text(bench)
-
-    def train_and_map(folder: Path) -> Cost:
-        vectors = [folder / f"{code}.vec" for code in CODES]
-        costs = [run_fasttext(bench, text / f"{path.stem}.txt", path, settings).cost for path in vectors]
-        mapping = run_vecmap(bench, vectors, folder)
-        return in_sequence(*costs, mapping, accuracy=mapping.accuracy)
-
-    theirs = bench.peer_cost("end-to-end", train_and_map, *programs, text, settings)
+    scripts, settings = bench.program("vecmap"), Training()
+    text, tokens = training_text(bench, bench.pick(40_000, 400_000, 5_000_000, None))
+    runs = [fasttext_run(bench, text / f"{code}.txt", settings) for code in CODES]
+    files = [run.path / VECTORS for run in runs]
+    mapping = bench.peer_cost("vecmap", lambda folder: run_vecmap(bench, files, folder), scripts, files)
+    theirs = in_sequence(*(Cost(**run.facts) for run in runs), mapping, accuracy=mapping.accuracy)
     compile_kernels(bench, "korpu")
     for label, more in (("", ()), (f", {settings.epochs} epochs", ("--epochs", settings.epochs))):
         ours = run_ours(bench, "--corpus", text / "tr.txt", "--target-corpus", text / "en.txt", *more)
