@@ -20,6 +20,8 @@ from korpu.storage import read_lines, write_text
 from korpu.training.settings import Training
 
 METHOD = "vecmap"
+PEERS_RATE = Training().lr
+"""fastText's default. The preset has the lower rate at which our trainer gives like vectors."""
 VECTORS, LOG = "words.vec", "log.txt"
 
 
@@ -28,7 +30,7 @@ def fasttext_run(bench: Bench, text: Path, settings: Training) -> Artifact:
     program = bench.program("fasttext")
     flags = (
         f"-dim {settings.dim} -ws {settings.window} -epoch {settings.epochs} -neg {settings.negatives} "
-        f"-lr {settings.lr} -t {settings.sample} -minn {settings.minn} -maxn {settings.maxn} "
+        f"-lr {PEERS_RATE} -t {settings.sample} -minn {settings.minn} -maxn {settings.maxn} "
         f"-minCount {MIN_COUNT} -thread {bench.threads} -verbose 1"
     )
 
@@ -79,7 +81,7 @@ def gensim(bench: Bench) -> Iterator[Row]:
             "window": settings.window,
             "epochs": settings.epochs,
             "negative": settings.negatives,
-            "alpha": settings.lr,
+            "alpha": PEERS_RATE,
             "sample": settings.sample,
             "min_n": settings.minn,
             "max_n": settings.maxn,

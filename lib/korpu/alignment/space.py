@@ -22,8 +22,8 @@ class Space:
     """CSLS's r of each word. Only a language that is translated into needs it."""
 
     @classmethod
-    def of(cls, embedding: Embedding, projection: Projection) -> "Space":
-        return cls(embedding, projection, projection.apply(embedding.vectors))
+    def of(cls, embedding: Embedding, projection: Projection, most_frequent: int | None = None) -> "Space":
+        return cls(embedding, projection, projection.apply(embedding.vectors[:most_frequent]))
 
     @property
     def words(self) -> list[str]:

@@ -142,7 +142,8 @@ def _contexts(
         visible[hidden] = False
         hidden_words = {headwords.words[row] for row in hidden}
         projections = direction.fit_mapping([pair for pair in pairs if pair[0] not in hidden_words])
-        source_space, target_space = map(Space.of, direction.embeddings, projections)
+        source_space = Space.of(direction.embeddings[0], projections[0], max(COMMON_WORDS, CROWD))
+        target_space = Space.of(direction.embeddings[1], projections[1])
         target_space.measure_crowding(source_space, CROWD)
         terms = headwords.terms(source_space, source)
         knowledge = headwords.knowledge(terms, visible, direction)

@@ -15,6 +15,8 @@ WORK_PER_BATCH = 300_000_000
 """Tokens times dimensions times terms. It keeps a batch well under a second, so Ctrl-C is prompt."""
 FEWEST_BATCHES = 200
 """The rate falls once a batch."""
+SENTENCES_IN_ORDER = {"skipgram": 500, "joint": 1}
+"""Skip-gram's vectors translate better when a document's sentences stay together."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,7 @@ def keep_probabilities(frequencies: np.ndarray, sample: float) -> np.ndarray:
 
 
 class Batches:
-    """Sentences of one or two languages, shuffled together anew for each epoch."""
+    """Sentences of one or two languages, in a new order for each epoch."""
 
     def __init__(
         self, corpora: Sequence[Corpus], vocabularies: Sequence[Vocabulary], settings: Training, ring: int
@@ -58,9 +60,15 @@ class Batches:
         self._per_epoch = int(max(self.epoch_tokens / batch_tokens, FEWEST_BATCHES / settings.epochs)) + 1
         self.count = self._per_epoch * settings.epochs
 
+    def _order(self, epoch: int) -> np.ndarray:
+        count, run = len(self._lengths), SENTENCES_IN_ORDER[self._settings.trainer]
+        runs = np.random.default_rng([self._settings.seed, 1, epoch]).permutation(-(-count // run))
+        order = (run * runs[:, None] + np.arange(run)).ravel()
+        return order[order < count]
+
     def jobs(self, first: int) -> Iterator[Job]:
         for epoch in range(first // self._per_epoch, self._settings.epochs):
-            order = np.random.default_rng([self._settings.seed, 1, epoch]).permutation(len(self._lengths))
+            order = self._order(epoch)
             ends = np.concatenate([[0], np.cumsum(self._lengths[order])])
             cuts = np.searchsorted(ends, np.linspace(0, self.epoch_tokens, self._per_epoch + 1))
             for part in range(max(0, first - epoch * self._per_epoch), self._per_epoch):
