@@ -1,5 +1,6 @@
 """From a dictionary cell, such as "to eat; water (drinking)", to the words that it gives."""
 
+import html
 import re
 
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|（[^（）]*）|<[^<>]*>")
@@ -26,7 +27,7 @@ def headwords(cell: str, english: bool) -> list[str]:
     if cell.isalpha():
         return [cell]
     found = []
-    for part in _SEPARATOR.split(without_asides(cell)):
+    for part in _SEPARATOR.split(html.unescape(without_asides(cell))):
         text = " ".join(part.split())
         text = (_ENGLISH_LABEL.sub("", text) if english else text).strip(_EDGE_PUNCTUATION)
         if english and (particle := _ENGLISH_PARTICLE.match(text)):
