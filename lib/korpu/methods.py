@@ -42,8 +42,7 @@ def overridden(preset: Preset, options: Mapping[str, Any]) -> Preset:
     return replace(preset, **{name: options[name] for name in names if options.get(name) is not None})
 
 
-# At this rate the vectors have about the lengths and spectrum that fastText's have at its own 0.05.
-_FASTTEXT = Training(lr=0.03)
+_FASTTEXT = Training()
 _TUNED = Training(window=4, sample=5e-4, negatives=10, fresh_negatives=2, noise_power=0.75)
 _JOINT = Training("joint", epochs=15, negatives=25, lr=0.025, regulariser=0.01, noise_power=0.75)
 _VECMAP = Alignment("vecmap", "unit-centre-unit")

@@ -20,8 +20,6 @@ from korpu.storage import read_lines, write_text
 from korpu.training.settings import Training
 
 METHOD = "vecmap"
-PEERS_RATE = Training().lr
-"""fastText's default. The preset has the lower rate at which our trainer gives like vectors."""
 VECTORS, LOG = "words.vec", "log.txt"
 
 
@@ -30,7 +28,7 @@ def fasttext_run(bench: Bench, text: Path, settings: Training) -> Artifact:
     program = bench.program("fasttext")
     flags = (
         f"-dim {settings.dim} -ws {settings.window} -epoch {settings.epochs} -neg {settings.negatives} "
-        f"-lr {PEERS_RATE} -t {settings.sample} -minn {settings.minn} -maxn {settings.maxn} "
+        f"-lr {settings.lr} -t {settings.sample} -minn {settings.minn} -maxn {settings.maxn} "
         f"-minCount {MIN_COUNT} -thread {bench.threads} -verbose 1"
     )
 
@@ -81,7 +79,7 @@ def gensim(bench: Bench) -> Iterator[Row]:
             "window": settings.window,
             "epochs": settings.epochs,
             "negative": settings.negatives,
-            "alpha": PEERS_RATE,
+            "alpha": settings.lr,
             "sample": settings.sample,
             "min_n": settings.minn,
             "max_n": settings.maxn,
