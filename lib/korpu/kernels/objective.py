@@ -19,8 +19,6 @@ HIDDEN, ERROR, CHANGE, SPARE = range(4)
 LABEL, WEIGHT, SCORE, GRADIENT = range(4)
 """Rows of `Scratch.terms`."""
 POSITIONS_PER_LOSS = 32
-LONGEST_LEAD = 4
-"""Negatives are prefetched a position ahead, but no more of them than this."""
 
 
 class Model(NamedTuple):
@@ -160,14 +158,13 @@ def hand_back(model: Model, scratch: Scratch, slot: int, pull: float) -> None:
 @step
 def turn_ring(model: Model, batch: Batch, scratch: Scratch, first: int, end: int, pull: float) -> None:
     """Bring in `negatives[first:end]`, each in place of the negative drawn one ring earlier."""
-    drawn, lead = len(batch.negatives), min(max(2, model.fresh), LONGEST_LEAD)
+    drawn = len(batch.negatives)
     slot = first % model.ring
     for at in range(first, end):
-        coming = at + lead
-        if coming < drawn:
-            prefetch_word(model.outputs, batch.negatives[coming])
-        if pull and model.ring <= coming < drawn + model.ring:
-            prefetch_word(model.inputs, batch.negatives[coming - model.ring])
+        if at + 2 < drawn:
+            prefetch_word(model.outputs, batch.negatives[at + 2])
+        if pull and model.ring <= at + 2 < drawn + model.ring:
+            prefetch_word(model.inputs, batch.negatives[at + 2 - model.ring])
         if at >= model.ring:
             hand_back(model, scratch, slot, pull)
         if at < drawn:
