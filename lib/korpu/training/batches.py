@@ -16,7 +16,7 @@ WORK_PER_BATCH = 300_000_000
 FEWEST_BATCHES = 200
 """The rate falls once a batch."""
 SENTENCES_IN_ORDER = {"skipgram": 500, "joint": 1}
-"""Skip-gram's vectors translate better when a document's sentences stay together."""
+"""Skip-gram reads a document's sentences together, as fastText does. Joint training mixes the languages."""
 
 
 @dataclass(frozen=True, eq=False)
