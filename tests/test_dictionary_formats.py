@@ -138,6 +138,7 @@ def test_an_unclear_file_is_named_with_the_cause(read, content, cause):
         ("(to) run [fast (very)] / go", ["run", "go"]),
         ("<b>water</b><br>juice (fresh", ["water", "juice"]),
         ("<b>water</b>&nbsp;; caf&eacute;", ["water", "café"]),
+        ("pen&notebook", ["pen&notebook"]),
         ("v. to eat", ["eat"]),
         ("to; a lot; to look after", ["to", "a lot", "to look after"]),
         ("-da, 42, ?", ["-da"]),

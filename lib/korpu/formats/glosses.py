@@ -1,7 +1,8 @@
 """From a dictionary cell, such as "to eat; water (drinking)", to the words that it gives."""
 
-import html
 import re
+
+from korpu.text.entities import unescape
 
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|（[^（）]*）|<[^<>]*>")
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>", re.IGNORECASE)
@@ -27,7 +28,7 @@ def headwords(cell: str, english: bool) -> list[str]:
     if cell.isalpha():
         return [cell]
     found = []
-    for part in _SEPARATOR.split(html.unescape(without_asides(cell))):
+    for part in _SEPARATOR.split(unescape(without_asides(cell).encode(errors="replace")).decode()):
         text = " ".join(part.split())
         text = (_ENGLISH_LABEL.sub("", text) if english else text).strip(_EDGE_PUNCTUATION)
         if english and (particle := _ENGLISH_PARTICLE.match(text)):

@@ -1,17 +1,14 @@
 """The prose of pages in MediaWiki's markup."""
 
-import html
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from html.entities import html5
 
 import numpy as np
 
 from korpu.kernels import markup
 from korpu.kernels.markup import Names, Scratch
+from korpu.text.entities import unescape
 
 MAX_NESTING = 256
 
@@ -41,7 +38,6 @@ _DROPPED = {
     markup.OTHER_LINK: "other_links",
     markup.TOO_DEEP: "pages_nested_too_deeply",
 }
-_ENTITY = re.compile(rb"&#?\w{1,31};")
 
 
 def _spellings(names: Iterable[str]) -> list[str]:
@@ -65,18 +61,6 @@ def wiki_names(files: Iterable[str] = (), categories: Iterable[str] = ()) -> Nam
     return Names(np.array(list(kinds), np.int64), np.array(list(kinds.values()), np.int64))
 
 
-@lru_cache(maxsize=4096)
-def _character(entity: bytes) -> bytes:
-    """`html.unescape` is for numbers only: it would also find "&not" in "&nothing;"."""
-    text = entity.decode()
-    character = html.unescape(text) if text[1] == "#" else html5.get(text[1:], text)
-    return character.replace("\xa0", " ").encode()
-
-
-def _unescape(text: bytes) -> bytes:
-    return _ENTITY.sub(lambda found: _character(found[0]), text)
-
-
 def strip_markup(pages: Sequence[str], names: Names) -> tuple[bytes, Counter[str]]:
     """The pages' paragraphs as lines of UTF-8, and counts of what was dropped."""
     encoded = [page.encode() for page in pages]
@@ -87,4 +71,4 @@ def strip_markup(pages: Sequence[str], names: Names) -> tuple[bytes, Counter[str
     spare, out = np.empty(len(text), np.uint8), np.empty(len(text) + len(pages), np.uint8)
     size = markup.strip_pages(text, bounds, names, scratch, spare, out)
     dropped = Counter({name: int(scratch.dropped[kind]) for kind, name in _DROPPED.items()})
-    return _unescape(out[:size].tobytes()), dropped
+    return unescape(out[:size].tobytes()), dropped
