@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from korpu.alignment.neighbours import crowding, nearest, nearest_by_csls, unit
+from korpu.kernels.compiler import has_feature
 
 
 def vectors(count, dim, seed):
@@ -42,12 +43,15 @@ def test_csls_matches_its_definition():
     np.testing.assert_allclose(scores[:, 0], expected.max(axis=1), atol=1e-5)
 
 
-def test_kernels_are_right_without_wide_vector_instructions():
+@pytest.mark.parametrize("features", ["", "+avx2"])
+def test_kernels_are_right_without_wide_vector_instructions(features):
+    if features and not has_feature("avx2"):
+        pytest.skip("this processor lacks AVX2")
     here = Path(__file__)
     tests = [here, *(here.with_name(name) for name in ("test_training_kernels.py", "test_spelling.py"))]
     result = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not wide_vector", *tests],
-        env=os.environ | {"NUMBA_CPU_NAME": "generic"},
+        env=os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": features},
         capture_output=True,
         text=True,
     )

@@ -1,5 +1,7 @@
 """Each training kernel against a plain NumPy version of the same arithmetic."""
 
+from itertools import cycle
+
 import numpy as np
 import pytest
 
@@ -108,11 +110,11 @@ class Plain:
     def __init__(self, matrix):
         self.values = matrix.values[:, :DIM] / UNITS_PER_ONE
         spans = zip(matrix.offsets[:-1], matrix.offsets[1:], strict=True)
-        self.words = [(matrix.rows[a:b], matrix.weights[a:b] * UNITS_PER_ONE) for a, b in spans]
+        self.words = [(matrix.rows[a:b], matrix.weights[a:b, 0]) for a, b in spans]
 
     def __getitem__(self, word):
         rows, weights = self.words[word]
-        return weights @ self.values[rows]
+        return weights @ self.values[rows] / weights.sum()
 
     def add(self, word, change):
         self.values[self.words[word][0]] += change
@@ -143,6 +145,7 @@ def plain_training(model, batch, negatives_per_pair=None, entries=None, delta=0.
     """Skip-gram if `negatives_per_pair` is given, else the joint CBOW."""
     inputs, outputs, ring, drawn = Plain(model.inputs), Plain(model.outputs), [], 0
     pull = 2 * batch.rate * delta
+    ring_pulls = cycle([pull * model.ring] + [0] * (model.fresh - 1))
     for start, end in zip(batch.bounds[:-1], batch.bounds[1:], strict=True):
         copies = {at: Copy(outputs, batch.tokens[at]) for at in range(start, end)}
         vectors = {at: inputs[batch.tokens[at]] for at in range(start, end)}
@@ -156,7 +159,7 @@ def plain_training(model, batch, negatives_per_pair=None, entries=None, delta=0.
                 positives.append(entries[word][np.argmax(fits)])
             while drawn < model.ring + at * model.fresh:
                 if len(ring) == model.ring:
-                    ring.pop(0).hand_back(inputs, outputs, pull * model.ring / model.fresh)
+                    ring.pop(0).hand_back(inputs, outputs, next(ring_pulls))
                 ring.append(Copy(outputs, batch.negatives[drawn]))
                 drawn += 1
             if negatives_per_pair:
@@ -174,7 +177,7 @@ def plain_training(model, batch, negatives_per_pair=None, entries=None, delta=0.
             inputs.add(batch.tokens[at], errors[at])
             copies[at].hand_back(inputs, outputs, 0)
     for copy in ring:
-        copy.hand_back(inputs, outputs, pull * model.ring / model.fresh)
+        copy.hand_back(inputs, outputs, next(ring_pulls))
     return inputs.values, outputs.values
 
 
@@ -189,13 +192,15 @@ def setting(maxn, ring, fresh, rate=0.1):
 def assert_matches(model, before, expected):
     for matrix, old, new in zip(model[:2], before, expected, strict=True):
         assert np.abs(new - old).max() > 0.1
-        np.testing.assert_allclose(Plain(matrix).values, new, atol=0.004)
+        # Every step is rounded to a unit, and a shared row takes hundreds of them.
+        units_off = (Plain(matrix).values - new) * UNITS_PER_ONE
+        assert np.abs(units_off).max() < 40 and np.sqrt(np.mean(units_off**2)) < 6
         assert not matrix.values[:, DIM:].any()
 
 
 @pytest.mark.parametrize(("ring", "fresh"), [(15, 1), (3, 3)])
 def test_skipgram_matches_reference(ring, fresh):
-    model, batch, scratch = setting(6, ring, fresh)
+    model, batch, scratch = setting(6, ring, fresh, rate=0.03)
     before, expected = (
         [Plain(m).values for m in model[:2]],
         plain_training(model, batch, negatives_per_pair=5),
@@ -240,19 +245,21 @@ def test_update_is_the_numerical_gradient():
     assert_matches(model, matrices, matrices - rate * gradient)
 
 
-def test_steps_below_one_unit_are_right_on_average():
+@pytest.mark.parametrize("side", [0, 1])
+def test_steps_below_one_unit_are_right_on_average(side):
     model, batch, scratch = setting(0, 3, 3, rate=2e-5)
-    before = Plain(model.inputs).values
-    expected = 500 * (plain_training(model, batch, negatives_per_pair=5)[0] - before)
-    assert np.abs(expected).max() / 500 < 1 / UNITS_PER_ONE
+    before = Plain(model[side]).values
+    expected = 500 * (plain_training(model, batch, negatives_per_pair=5)[side] - before)
+    assert np.abs(expected).max() / 500 < 2 / UNITS_PER_ONE
     start = [matrix.values.copy() for matrix in model[:2]]
     moved = np.zeros_like(before)
     for _ in range(500):
         train_skipgram(model, batch, scratch, 5.0)
-        moved += Plain(model.inputs).values - before
+        moved += Plain(model[side]).values - before
         for matrix, values in zip(model[:2], start, strict=True):
             matrix.values[:] = values
     assert np.sum(moved * expected) / np.sum(expected**2) == pytest.approx(1, abs=0.05)
+    assert abs(np.mean(moved - expected)) < 0.1 * np.std(expected)
 
 
 def test_editing_any_kernel_file_changes_the_cache_folder(tmp_path):

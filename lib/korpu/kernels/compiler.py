@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from llvmlite import binding
 
 # Numba's type stubs lack its settings and several options of njit.
 config: Any = numba.config
@@ -14,6 +15,12 @@ _njit: Any = numba.njit
 
 # Reordering and fusing are allowed, so sums vectorise; NaN and infinity keep their meaning.
 FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
+
+
+def has_feature(name: str) -> bool:
+    """Whether the processor that Numba compiles for has an extension, by LLVM's name for it."""
+    chosen = config.CPU_FEATURES
+    return f"+{name}" in (binding.get_host_cpu_features().flatten() if chosen is None else chosen).split(",")
 
 
 def cache_folder(kernel_folder: Path) -> Path:

@@ -16,7 +16,9 @@ from korpu.kernels.objective import (
     Scratch,
     borrow,
     descend,
+    fine_bits,
     hand_back,
+    pull_of,
     sample_loss,
     set_term,
     turn_ring,
@@ -117,8 +119,8 @@ def close_piece(model: Model, tokens: np.ndarray, windows: Windows, scratch: Scr
 def train_joint(model: Model, batch: Batch, scratch: Scratch, bilingual: Bilingual, windows: Windows) -> None:
     """Each window predicts its centre word and that word's best-fitting translation."""
     ring, drawn = model.ring, 0
-    pull = 2 * batch.rate * bilingual.delta
-    ring_pull = pull * ring / model.fresh  # once for each position that a negative stays
+    bits, share = fine_bits(batch.rate), 2 * batch.rate * bilingual.delta
+    pull, ring_pull = pull_of(share), pull_of(share * ring)  # one negative is pulled for the whole ring
     for piece in range(len(batch.bounds) - 1):
         start = batch.bounds[piece]
         tokens = batch.tokens[start : batch.bounds[piece + 1]]
@@ -142,7 +144,7 @@ def train_joint(model: Model, batch: Batch, scratch: Scratch, bilingual: Bilingu
                     borrow(model, scratch, positive, count)
                     set_term(scratch, count, count, 1.0, 1.0)
                     count += 1
-            descend(scratch, count, batch.rate)
+            descend(scratch, count, batch.rate, bits, model.inputs, model.inputs.rows[:0])
             sample_loss(scratch, count, at)
             spread_error(windows, scratch.vectors, low, centre, high)
             for slot in range(ring, count):

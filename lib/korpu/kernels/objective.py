@@ -11,14 +11,41 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from korpu.kernels.compiler import step
-from korpu.kernels.rows import Matrix, Rounder, compose, prefetch_word, scatter
-from korpu.kernels.simd import LANES, clamp, load, splat, store, total
+from korpu.kernels.fixed import (
+    LINE,
+    WHOLE,
+    add_products,
+    as_floats,
+    fill_line,
+    load_line,
+    minus,
+    no_products,
+    plus,
+    shifted,
+    store_line,
+    times,
+)
+from korpu.kernels.rows import (
+    DITHER_BITS,
+    UNITS_PER_ONE,
+    Matrix,
+    Rounder,
+    compose_units,
+    next_dither,
+    prefetch_row,
+    prefetch_word,
+    scatter_units,
+)
+from korpu.kernels.simd import LANES, clamp, load, store, total
 
 HIDDEN, ERROR, CHANGE, SPARE = range(4)
-"""Rows of `Scratch.vectors`."""
-LABEL, WEIGHT, SCORE, GRADIENT = range(4)
+"""Rows of `Scratch.vectors`, and of `Scratch.units`."""
+HIDDEN_UNITS = 2 * UNITS_PER_ONE
+LABEL, WEIGHT, SCORE = range(3)
 """Rows of `Scratch.terms`."""
 POSITIONS_PER_LOSS = 32
+AHEAD = 4
+"""How many negatives ahead rows are prefetched."""
 
 
 class Model(NamedTuple):
@@ -45,6 +72,8 @@ class Scratch(NamedTuple):
     """One thread's working memory. Slots 0 to ring - 1 hold the negatives; the last slot is padding."""
 
     vectors: np.ndarray
+    units: np.ndarray
+    """Room for the same vectors in fixed point, which `local`, `borrowed` and `gradients` are in too."""
     words: np.ndarray
     """The word in each slot."""
     local: np.ndarray
@@ -53,9 +82,17 @@ class Scratch(NamedTuple):
     slots: np.ndarray
     """The slot of each term of the loss."""
     terms: np.ndarray
+    gradients: np.ndarray
     loss: np.ndarray
     """The sampled loss, and the total weight of its terms."""
     rounder: Rounder
+
+
+class Pull(NamedTuple):
+    """A word's two vectors each move this `fraction` of the way to the other, in fixed point."""
+
+    fraction: int
+    bits: int
 
 
 @step
@@ -76,45 +113,93 @@ def set_term(scratch: Scratch, term: int, slot: int, label: float, weight: float
 
 
 @step
-def descend(scratch: Scratch, count: int, rate: float) -> None:
+def fine_bits(largest: float) -> int:
+    """How many bits below one unit a step can keep, if it is at most `largest` times a vector."""
+    bits = 0
+    while bits < DITHER_BITS - 1 and largest * (2 << bits) <= 1:
+        bits += 1
+    return bits
+
+
+@step
+def pull_of(share: float) -> Pull:
+    bits = fine_bits(share)
+    return Pull(min(WHOLE, round(share * 2**15 * (1 << bits))), bits)
+
+
+@step
+def load_dither(rounder: Rounder, at: int, bits: int) -> Any:
+    return shifted(load_line(rounder.dither, 0, at), DITHER_BITS - bits)
+
+
+@step
+def score_terms(scratch: Scratch, count: int) -> None:
+    units, local, slots, terms = scratch.units, scratch.local, scratch.slots, scratch.terms
+    scale = np.float32(1 / (HIDDEN_UNITS * UNITS_PER_ONE))
+    for term in range(0, count, 4):
+        a, b, c, d = slots[term], slots[term + 1], slots[term + 2], slots[term + 3]
+        sum_a = sum_b = sum_c = sum_d = no_products()
+        for column in range(0, local.shape[1], LINE):
+            h = load_line(units, HIDDEN, column)
+            sum_a = add_products(sum_a, h, load_line(local, a, column))
+            sum_b = add_products(sum_b, h, load_line(local, b, column))
+            sum_c = add_products(sum_c, h, load_line(local, c, column))
+            sum_d = add_products(sum_d, h, load_line(local, d, column))
+        for place, products in enumerate((sum_a, sum_b, sum_c, sum_d)):
+            terms[SCORE, term + place] = total(as_floats(products)) * scale
+
+
+@step
+def move_terms(scratch: Scratch, count: int, bits: int, inputs: Matrix, upcoming: np.ndarray) -> None:
+    """Add gradient times hidden vector to each term's vector, and the converse to the error."""
+    units, local, slots, gradients = scratch.units, scratch.local, scratch.slots, scratch.gradients[0]
+    start = next_dither(scratch.rounder)
+    for column in range(0, local.shape[1], LINE):
+        store_line(units, ERROR, column, fill_line(0))
+        store_line(units, SPARE, column, load_dither(scratch.rounder, start + column, bits))
+    at_once = 4 * len(upcoming) // count + 1
+    for term in range(0, count, 4):
+        for row in upcoming[term // 4 * at_once :][:at_once]:
+            prefetch_row(inputs, row)
+        four = slots[term], slots[term + 1], slots[term + 2], slots[term + 3]
+        shares = gradients[term], gradients[term + 1], gradients[term + 2], gradients[term + 3]
+        for column in range(0, local.shape[1], LINE):
+            h, dither = load_line(units, HIDDEN, column), load_line(units, SPARE, column)
+            error = load_line(units, ERROR, column)
+            for place in range(4):
+                u, gradient = load_line(local, four[place], column), fill_line(shares[place])
+                error = plus(error, times(u, gradient))
+                moved = plus(u, shifted(plus(times(h, gradient), dither), bits))
+                store_line(local, four[place], column, moved)
+            store_line(units, ERROR, column, error)
+
+
+@step
+def descend(
+    scratch: Scratch, count: int, rate: float, bits: int, inputs: Matrix, upcoming: np.ndarray
+) -> None:
     """One SGD step on the logistic loss of the hidden vector against the first `count` terms.
 
-    The terms' local vectors move; the hidden vector's step is left in the ERROR row.
+    The terms' local vectors move; the hidden vector's step is left in the ERROR row. `bits` are the
+    `fine_bits` of the rate times the largest weight. The `upcoming` rows of `inputs` are prefetched a few
+    at a time, so that memory works beside the arithmetic.
     """
-    vectors, local, slots, terms = scratch.vectors, scratch.local, scratch.slots, scratch.terms
-    width = local.shape[1]
+    vectors, units, terms = scratch.vectors, scratch.units, scratch.terms
+    width, whole = vectors.shape[1], np.float32(2.0**15 * (1 << bits))
+    for column in range(0, width, LANES):
+        store(units, HIDDEN, column, clamp(load(vectors, HIDDEN, column) * HIDDEN_UNITS + 0.5, WHOLE))
     # Four terms at a time share each load of the hidden vector.
     for term in range(count, count + 3):
-        set_term(scratch, term, len(local) - 1, 0.0, 0.0)
-    for term in range(0, count, 4):
-        a, b, c, d = slots[term], slots[term + 1], slots[term + 2], slots[term + 3]
-        sum_a = sum_b = sum_c = sum_d = splat(0)
-        for column in range(0, width, LANES):
-            h = load(vectors, HIDDEN, column)
-            sum_a += h * load(local, a, column)
-            sum_b += h * load(local, b, column)
-            sum_c += h * load(local, c, column)
-            sum_d += h * load(local, d, column)
-        terms[SCORE, term], terms[SCORE, term + 1] = total(sum_a), total(sum_b)
-        terms[SCORE, term + 2], terms[SCORE, term + 3] = total(sum_c), total(sum_d)
-    for term in range(0, count, LANES):
+        set_term(scratch, term, len(scratch.local) - 1, 0.0, 0.0)
+    score_terms(scratch, count)
+    for term in range(0, count + 3, LANES):
         surprise = load(terms, LABEL, term) - sigmoid(load(terms, SCORE, term))
-        store(terms, GRADIENT, term, surprise * load(terms, WEIGHT, term) * rate)
+        gradient = surprise * load(terms, WEIGHT, term) * (rate * whole)
+        store(scratch.gradients, 0, term, clamp(gradient + 0.5, WHOLE))
+    # The hidden vector has one more bit than a row.
+    move_terms(scratch, count, bits + 1, inputs, upcoming)
     for column in range(0, width, LANES):
-        store(vectors, ERROR, column, splat(0))
-    for term in range(0, count, 4):
-        a, b, c, d = slots[term], slots[term + 1], slots[term + 2], slots[term + 3]
-        g_a, g_b = terms[GRADIENT, term], terms[GRADIENT, term + 1]
-        g_c, g_d = terms[GRADIENT, term + 2], terms[GRADIENT, term + 3]
-        for column in range(0, width, LANES):
-            h, error = load(vectors, HIDDEN, column), load(vectors, ERROR, column)
-            u_a, u_b = load(local, a, column), load(local, b, column)
-            u_c, u_d = load(local, c, column), load(local, d, column)
-            store(vectors, ERROR, column, error + g_a * u_a + g_b * u_b + g_c * u_c + g_d * u_d)
-            store(local, a, column, u_a + g_a * h)
-            store(local, b, column, u_b + g_b * h)
-            store(local, c, column, u_c + g_c * h)
-            store(local, d, column, u_d + g_d * h)
+        store(vectors, ERROR, column, load(units, ERROR, column) * (1 / (UNITS_PER_ONE << bits)))
 
 
 @step
@@ -131,42 +216,49 @@ def sample_loss(scratch: Scratch, count: int, position: int) -> None:
 @step
 def borrow(model: Model, scratch: Scratch, word: int, slot: int) -> None:
     scratch.words[slot] = word
-    compose(model.outputs, word, scratch.local, slot)
-    for column in range(0, scratch.local.shape[1], LANES):
-        store(scratch.borrowed, slot, column, load(scratch.local, slot, column))
+    compose_units(model.outputs, word, scratch.local, slot)
+    for column in range(0, scratch.local.shape[1], LINE):
+        store_line(scratch.borrowed, slot, column, load_line(scratch.local, slot, column))
 
 
 @step
-def hand_back(model: Model, scratch: Scratch, slot: int, pull: float) -> None:
-    """Apply a slot's change, after moving the word's two vectors together by the fraction `pull`."""
-    vectors, word, width = scratch.vectors, scratch.words[slot], scratch.local.shape[1]
-    if pull:
-        compose(model.inputs, word, vectors, SPARE)
-        for column in range(0, width, LANES):
-            u = load(scratch.local, slot, column)
-            towards_u = (u - load(vectors, SPARE, column)) * pull
-            store(vectors, CHANGE, column, towards_u)
-            store(scratch.local, slot, column, u - towards_u)
-        scatter(model.inputs, word, vectors, CHANGE, scratch.rounder)
-    for column in range(0, width, LANES):
-        store(
-            vectors, CHANGE, column, load(scratch.local, slot, column) - load(scratch.borrowed, slot, column)
-        )
-    scatter(model.outputs, word, vectors, CHANGE, scratch.rounder)
+def hand_back(model: Model, scratch: Scratch, slot: int, pull: Pull) -> None:
+    """Apply a slot's change, after pulling the word's two vectors together."""
+    local, word, steps = scratch.local, scratch.words[slot], scratch.rounder.steps
+    if pull.fraction:
+        compose_units(model.inputs, word, scratch.units, SPARE)
+        start = next_dither(scratch.rounder)
+        for column in range(0, local.shape[1], LINE):
+            u = load_line(local, slot, column)
+            fine = times(minus(u, load_line(scratch.units, SPARE, column)), fill_line(pull.fraction))
+            towards_u = shifted(
+                plus(fine, load_dither(scratch.rounder, start + column, pull.bits)), pull.bits
+            )
+            store_line(steps, 0, column, towards_u)
+            store_line(local, slot, column, minus(u, towards_u))
+        scatter_units(model.inputs, word, steps)
+    for column in range(0, local.shape[1], LINE):
+        change = minus(load_line(local, slot, column), load_line(scratch.borrowed, slot, column))
+        store_line(steps, 0, column, change)
+    scatter_units(model.outputs, word, steps)
 
 
 @step
-def turn_ring(model: Model, batch: Batch, scratch: Scratch, first: int, end: int, pull: float) -> None:
-    """Bring in `negatives[first:end]`, each in place of the negative drawn one ring earlier."""
+def turn_ring(model: Model, batch: Batch, scratch: Scratch, first: int, end: int, pull: Pull) -> None:
+    """Bring in `negatives[first:end]`, each in place of the negative drawn one ring earlier.
+
+    Of those that leave, one for each position is pulled.
+    """
     drawn = len(batch.negatives)
-    slot = first % model.ring
+    slot, turn = first % model.ring, (first - model.ring) % model.fresh
+    if pull.fraction and 0 <= end - model.ring < drawn:
+        prefetch_word(model.inputs, batch.negatives[end - model.ring])
     for at in range(first, end):
-        if at + 2 < drawn:
-            prefetch_word(model.outputs, batch.negatives[at + 2])
-        if pull and model.ring <= at + 2 < drawn + model.ring:
-            prefetch_word(model.inputs, batch.negatives[at + 2 - model.ring])
+        if at + AHEAD < drawn:
+            prefetch_word(model.outputs, batch.negatives[at + AHEAD])
         if at >= model.ring:
-            hand_back(model, scratch, slot, pull)
+            hand_back(model, scratch, slot, pull if turn == 0 else Pull(0, 0))
+        turn = turn + 1 if turn + 1 < model.fresh else 0
         if at < drawn:
             borrow(model, scratch, batch.negatives[at], slot)
         slot = slot + 1 if slot + 1 < model.ring else 0

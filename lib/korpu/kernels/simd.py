@@ -96,26 +96,11 @@ def store(_: Any, matrix: Any, row: Any, column: Any, values: Any) -> Any:
 
 
 @intrinsic
-def add_saturating(_: Any, matrix: Any, row: Any, column: Any, steps: Any) -> Any:
-    """Add the 32 int16 values at `steps[0, column]` to those at `matrix[row, column]`, without wrapping."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        shorts = ir.VectorType(ir.IntType(16), 2 * LANES)
-        place = element_pointer(context, builder, signature, args, shorts)
-        first_row = (args[3], context.get_constant(types.intp, 0), args[2])
-        amount = element_pointer(context, builder, types.void(steps, types.intp, column), first_row, shorts)
-        operands = builder.load(place, align=2), builder.load(amount, align=2)
-        builder.store(call_llvm(builder, f"llvm.sadd.sat.v{2 * LANES}i16", shorts, *operands), place, align=2)
-
-    return types.void(matrix, row, column, steps), generate
-
-
-@intrinsic
 def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         address = element_pointer(context, builder, signature, args, ir.IntType(8))
-        read, first_level, data = INT32(0), INT32(3), INT32(1)
-        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, read, first_level, data)
+        read, second_level, data = INT32(0), INT32(2), INT32(1)
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, read, second_level, data)
 
     return types.void(matrix, row, column), generate
 

@@ -7,19 +7,14 @@ Products are taken in int16, which processors multiply twice as fast as float32 
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import types
 
-from korpu.kernels.compiler import config, kernel, step
+from korpu.kernels.compiler import has_feature, kernel, step
+from korpu.kernels.fixed import INT16, add_pair_products
 from korpu.kernels.simd import INT32, VectorType, broadcast, element_pointer, intrinsic
 
-
-def _has_wide_registers() -> bool:
-    chosen = config.CPU_FEATURES
-    return "+avx512bw" in (binding.get_host_cpu_features().flatten() if chosen is None else chosen)
-
-
-PANEL = 32 if _has_wide_registers() else 8
+PANEL = 32 if has_feature("avx512bw") else 8
 """Queries scored at once, one to a lane. Eight targets' sums must fit in the registers."""
 BLOCK = 8
 UNIT = 23170
@@ -58,18 +53,9 @@ def add_products(_: Any, block: Any, row: Any, column: Any, pairs: Any, running:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> ir.Value:
         pair = builder.load(element_pointer(context, builder, signature, args, INT32), align=2)
-        shorts, wide = ir.VectorType(ir.IntType(16), 2 * PANEL), ir.VectorType(INT32, 2 * PANEL)
-        left, right = (
-            builder.sext(builder.bitcast(lanes, shorts), wide)
-            for lanes in (args[3], broadcast(builder, pair, PANEL))
-        )
-        products = builder.mul(left, right)
-        # LLVM knows this shape as one multiply-add instruction.
-        even, odd = (
-            builder.shuffle_vector(products, products, SUMS(list(range(first, 2 * PANEL, 2))))
-            for first in (0, 1)
-        )
-        return builder.add(args[4], builder.add(even, odd))
+        shorts = ir.VectorType(INT16, 2 * PANEL)
+        sides = (builder.bitcast(lanes, shorts) for lanes in (args[3], broadcast(builder, pair, PANEL)))
+        return add_pair_products(builder, args[4], *sides)
 
     return sums(block, row, column, pairs, running), generate
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import DTypeLike
 
+from korpu.kernels.fixed import LINE
 from korpu.kernels.joint import Windows
 from korpu.kernels.objective import Scratch
-from korpu.kernels.rows import DITHER_STARTS, LINE, UNITS_PER_ONE, Matrix, Rounder
+from korpu.kernels.rows import DITHER_STARTS, UNITS_PER_ONE, Matrix, Rounder
 from korpu.kernels.sampling import LONGEST_PIECE
 from korpu.kernels.simd import CACHE_LINE, LANES
 from korpu.training.subwords import Layout
@@ -38,21 +39,23 @@ def new_matrix(layouts: Sequence[Layout], dim: int, bound: float, random: np.ran
         values,
         np.cumsum(np.concatenate([[0], *(np.diff(layout.offsets) for layout in layouts)])),
         np.concatenate([layout.rows + first for layout, first in zip(layouts, first_rows, strict=False)]),
-        np.concatenate([layout.weights for layout in layouts]) / np.float32(UNITS_PER_ONE),
+        np.concatenate([layout.weights for layout in layouts])[:, None] << np.int32([0, 16]),
     )
 
 
 def new_scratch(width: int, ring: int, random: np.random.Generator) -> Scratch:
     slots = ring + LONGEST_PIECE + 1
     terms = padded(slots + LANES)
-    dither = random.random((1, DITHER_STARTS + width), np.float32)
+    dither = np.resize(random.permutation(DITHER_STARTS).astype(np.int16), (1, DITHER_STARTS + width))
     return Scratch(
         vectors=aligned_zeros(4, width, np.float32),
+        units=aligned_zeros(4, width, np.int16),
         words=np.zeros(slots, np.int64),
-        local=aligned_zeros(slots, width, np.float32),
-        borrowed=aligned_zeros(slots, width, np.float32),
+        local=aligned_zeros(slots, width, np.int16),
+        borrowed=aligned_zeros(slots, width, np.int16),
         slots=np.zeros(terms, np.int64),
-        terms=aligned_zeros(4, terms, np.float32),
+        terms=aligned_zeros(3, terms, np.float32),
+        gradients=aligned_zeros(1, terms, np.int16),
         loss=np.zeros(2),
         rounder=Rounder(dither, np.zeros(1, np.int64), aligned_zeros(1, width, np.int16)),
     )

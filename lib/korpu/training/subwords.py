@@ -32,7 +32,7 @@ class Layout:
     offsets: np.ndarray
     rows: np.ndarray
     weights: np.ndarray
-    """Each row's share of its word's mean."""
+    """How many times each row counts in its word's mean."""
     row_count: int
     ngram_keys: np.ndarray
     ngram_rows: np.ndarray
@@ -64,12 +64,11 @@ def lay_out(words: Sequence[str], minn: int, maxn: int, row_cap: int = ROW_CAP) 
     cells, merged = np.unique(cells, return_inverse=True)
     weights = np.bincount(merged, np.concatenate([np.ones(size), repeats[kept]]))
     cell_words, rows = np.divmod(cells, row_count)
-    shares = weights / np.bincount(cell_words, weights)[cell_words]
     known = key_rows < row_count
     return Layout(
         offsets=np.searchsorted(cell_words, np.arange(size + 1)),
         rows=rows.astype(np.int32),
-        weights=shares.astype(np.float32),
+        weights=weights.astype(np.int32),
         row_count=row_count,
         ngram_keys=keys[known],
         ngram_rows=key_rows[known].astype(np.int32),

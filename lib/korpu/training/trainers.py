@@ -19,8 +19,10 @@ from korpu.training.memory import new_matrix, new_windows
 from korpu.training.settings import Training
 from korpu.training.subwords import Layout, lay_out
 
-RING_PER_NEGATIVE = 3
-"""Skip-gram's negatives serve a whole window at once, so it takes more of them than one pair would."""
+
+def skipgram_ring(settings: Training) -> int:
+    """As many negatives as a mean window's pairs would draw. Fewer, each weighing more, cost accuracy."""
+    return settings.negatives * (settings.window + 1)
 
 
 def skipgram(
@@ -30,7 +32,7 @@ def skipgram(
     vocabulary = corpus.vocabulary.at_least(min_count)
     layout = lay_out(vocabulary.words, settings.minn, settings.maxn)
     random = np.random.default_rng([settings.seed, 0])
-    ring = RING_PER_NEGATIVE * settings.negatives
+    ring = skipgram_ring(settings)
     model = Model(
         inputs=new_matrix([layout], settings.dim, 1 / settings.dim, random),
         outputs=new_matrix([lay_out(vocabulary.words, 0, 0)], settings.dim, 0, random),
