@@ -27,6 +27,19 @@ def test_nearest_matches_a_full_sort(queries, targets, dim, k):
     assert all(len(set(row)) == len(row) for row in ids.tolist())
 
 
+@pytest.mark.parametrize("spread", [0.3, 0.01])
+def test_nearest_is_exact_among_targets_closer_than_eight_bits_can_tell(spread):
+    centre = vectors(1, 300, 4)
+    left, right = (unit(centre + spread * vectors(count, 300, count)) for count in (50, 3000))
+    expected = -np.sort(-left.astype(float) @ right.T.astype(float))[:, :10]
+    np.testing.assert_allclose(nearest(left, right, 10)[1], expected, atol=1e-6)
+
+
+def test_ties_go_to_the_earlier_target():
+    ids, scores = nearest(np.zeros((2, 5), np.float32), vectors(40, 5, 0), 3)
+    assert ids.tolist() == [[0, 1, 2]] * 2 and not scores.any()
+
+
 def test_extreme_scores_do_not_overflow():
     axes = np.float32([[1, 0], [-1, 0], [0, 1]])
     ids, scores = nearest(axes, axes, 3, np.float32([0.5, -0.5, 0]))

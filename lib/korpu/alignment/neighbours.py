@@ -2,14 +2,22 @@
 
 import numpy as np
 
-from korpu.kernels.topk import BLOCK, PANEL, UNIT, Best, pair_products, scan_targets
+from korpu.kernels.topk import (
+    BLOCK,
+    GROUP,
+    PANEL,
+    ROUNDED,
+    Best,
+    Rounded,
+    pair_products,
+    round_queries,
+    scan_targets,
+)
 from korpu.threads import for_each_slice
 
 CSLS_NEIGHBOURS = 10
 QUERY_BYTES = 400_000
 """A thread's share of the queries stays in its second-level cache while all targets stream past."""
-SPARE_CANDIDATES = 3
-"""Kept beyond k, so that rounding in the first pass cannot lose a neighbour."""
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -39,28 +47,28 @@ def nearest(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return `(ids, scores)`, best first, of the k targets with the highest `query · target + bias`."""
     queries, targets = (np.ascontiguousarray(side, np.float32) for side in (queries, targets))
-    k, kept = min(k, len(targets)), min(k + SPARE_CANDIDATES, len(targets))
-    bias = np.zeros(len(targets), np.float32) if bias is None else bias
-    whole_bias = np.zeros(len(targets) + BLOCK, np.int32)
-    whole_bias[: len(targets)] = bias * UNIT**2
-    width = queries.shape[1] + queries.shape[1] % 2
+    k, width = min(k, len(targets)), -(-queries.shape[1] // GROUP) * GROUP
+    biases = np.zeros(len(targets), np.float32) if bias is None else np.array(bias, np.float32)
     ids, scores = np.empty((len(queries), k), np.int64), np.empty((len(queries), k), np.float32)
+
+    def blank(rows: int) -> Rounded:
+        return Rounded(np.zeros((rows, width), ROUNDED), np.zeros(rows, np.float32), np.zeros(rows, np.int32))
 
     def search(part: slice) -> None:
         count = part.stop - part.start
-        packed = np.zeros((-(-count // PANEL) * PANEL, width), np.int16)
-        packed[:count, : queries.shape[1]] = np.rint(queries[part] * UNIT)
-        panels = np.ascontiguousarray(packed.view(np.int32).reshape(-1, PANEL, width // 2).swapaxes(1, 2))
-        lowest = np.full((len(packed), kept), np.iinfo(np.int32).min, np.int32)
-        best = Best(lowest, np.zeros_like(lowest), lowest[:, 0].reshape(-1, PANEL).copy())
-        block, tile = np.zeros((BLOCK, width), np.int16), np.empty((BLOCK, PANEL), np.int32)
-        scan_targets(panels, targets, whole_bias, best, block, tile)
-        found = np.sort(best.targets[:count])
-        exact = products(queries, np.arange(part.start, part.stop)[:, None], targets, found) + bias[found]
-        order = np.argsort(-exact, kind="stable")[:, :k]
-        ids[part], scores[part] = np.take_along_axis(found, order, 1), np.take_along_axis(exact, order, 1)
+        rounded = blank(-(-count // PANEL) * PANEL)
+        round_queries(queries[part], rounded)
+        groups = rounded.values.view(np.int32).reshape(-1, PANEL, width // GROUP).swapaxes(1, 2).copy()
+        panels = Rounded(groups, rounded.scales.reshape(-1, PANEL), rounded.allowances.reshape(-1, PANEL))
+        floors = np.full(panels.scales.shape, np.inf, np.float32)  # lanes without a query take no target
+        floors.flat[:count] = -np.inf
+        best = Best(np.full((count, k), -np.inf, np.float32), np.zeros((count, k), np.int32), floors)
+        scan_targets(queries[part], panels, targets, biases, best, blank(BLOCK))
+        order = np.lexsort((best.targets, -best.scores))
+        ids[part], scores[part] = (np.take_along_axis(found, order, 1) for found in best[1::-1])
 
-    for_each_slice(search, len(queries), PANEL * min(32, max(1, QUERY_BYTES // (2 * width * PANEL))))
+    panel_bytes = PANEL * width * ROUNDED.itemsize
+    for_each_slice(search, len(queries), PANEL * min(32, max(1, QUERY_BYTES // panel_bytes)))
     return ids, scores
 
 

@@ -31,7 +31,7 @@ SHORTS, INTS = ir.VectorType(INT16, LINE), ir.VectorType(INT32, LANES)
 shorts, ints = VectorType(SHORTS), VectorType(INTS)
 
 
-def _lanes(builder: Any, left: ir.Value, right: ir.Value, chosen: Sequence[int]) -> ir.Value:
+def chosen_lanes(builder: Any, left: ir.Value, right: ir.Value, chosen: Sequence[int]) -> ir.Value:
     return builder.shuffle_vector(left, right, ir.VectorType(INT32, len(chosen))(list(chosen)))
 
 
@@ -43,7 +43,9 @@ def _wide_products(builder: Any, left: ir.Value, right: ir.Value) -> ir.Value:
 def add_pair_products(builder: Any, running: ir.Value, left: ir.Value, right: ir.Value) -> ir.Value:
     """Add to each int32 lane the products of two int16 lanes. LLVM knows this shape as one instruction."""
     products = _wide_products(builder, left, right)
-    even, odd = (_lanes(builder, products, products, range(first, left.type.count, 2)) for first in (0, 1))
+    even, odd = (
+        chosen_lanes(builder, products, products, range(first, left.type.count, 2)) for first in (0, 1)
+    )
     return builder.add(running, builder.add(even, odd))
 
 
@@ -119,11 +121,11 @@ def times(_: Any, values: Any, fractions: Any) -> Any:
             return call_llvm(builder, "llvm.x86.avx512.pmul.hr.sw.512", SHORTS, *args)
         if has_feature("avx2"):
             halves = (
-                [_lanes(builder, side, side, range(first, first + LANES)) for side in args]
+                [chosen_lanes(builder, side, side, range(first, first + LANES)) for side in args]
                 for first in (0, LANES)
             )
             low, high = (call_llvm(builder, "llvm.x86.avx2.pmul.hr.sw", h[0].type, *h) for h in halves)
-            return _lanes(builder, low, high, range(LINE))
+            return chosen_lanes(builder, low, high, range(LINE))
         products = _wide_products(builder, *args)
         rounded = builder.add(products, products.type([2**14] * LINE))
         return builder.trunc(builder.ashr(rounded, products.type([15] * LINE)), SHORTS)
@@ -148,7 +150,7 @@ def interleaved(_: Any, even: Any, odd: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> ir.Value:
         order = [lane // 2 + lane % 2 * LANES for lane in range(LINE)]
-        halves = [_lanes(builder, args[0], args[1], half) for half in (order[:LANES], order[LANES:])]
+        halves = [chosen_lanes(builder, args[0], args[1], half) for half in (order[:LANES], order[LANES:])]
         return context.make_tuple(builder, signature.return_type, halves)
 
     return types.UniTuple(ints, 2)(even, odd), generate

@@ -15,7 +15,7 @@ from korpu.storage import read_array
 from korpu.text.corpus import Corpus
 from korpu.training.settings import Training
 
-FORMAT = 1
+FORMAT = 2
 ROWS_PER_WORD = 2.5
 """About how many rows a word brings to a matrix with subwords, its own included."""
 WORKING_BYTES = 500e6

@@ -19,7 +19,7 @@ class Training:
     maxn: int = 6
     """0 turns subwords off."""
     regulariser: float = 0.0
-    fresh_negatives: int = 1
+    fresh_negatives: int = 3
     """Negatives drawn at each position. The others are those of the positions just before."""
     noise_power: float = 0.5
     seed: int = 0
