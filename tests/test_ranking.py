@@ -15,6 +15,7 @@ from korpu.ranking.fitting import Effort, study
 from korpu.ranking.network import Lists, Network, any_right_loss, each_item_loss
 from korpu.ranking.ranker import fit_ranker
 from korpu.ranking.spellings import Index, Spellings
+from korpu.ranking.tables import Table
 from korpu.translation.builder import Builder
 
 
@@ -115,3 +116,13 @@ def test_a_words_own_entry_never_shapes_its_features(sample_run):
     assert after.words[0] == before.words[0]
     assert (after.lists.labels[0] != before.lists.labels[0]).any()
     np.testing.assert_allclose(after.lists.features[0], before.lists.features[0], atol=1e-5)
+
+
+@pytest.mark.parametrize("size", [0, 1, 2, 7, 1000])
+def test_table_answers_as_a_dict_does(size):
+    random = np.random.default_rng(size)
+    keys = random.integers(2**64, size=size + 150, dtype=np.uint64)
+    places = {key: place for place, key in enumerate(keys[:size].tolist())}
+    wanted = random.choice(keys, (30, 11))
+    expected = [[places.get(key, -1) for key in row] for row in wanted.tolist()]
+    assert Table.numbering(keys[:size]).get(wanted, -1).tolist() == expected

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from korpu.kernels.simd import aligned_zeros
 from korpu.kernels.topk import (
     BLOCK,
     GROUP,
@@ -58,7 +59,10 @@ def nearest(
         count = part.stop - part.start
         rounded = blank(-(-count // PANEL) * PANEL)
         round_queries(queries[part], rounded)
-        groups = rounded.values.view(np.int32).reshape(-1, PANEL, width // GROUP).swapaxes(1, 2).copy()
+        groups = aligned_zeros(len(rounded.values), width // GROUP, np.int32).reshape(
+            -1, width // GROUP, PANEL
+        )
+        groups[:] = rounded.values.view(np.int32).reshape(-1, PANEL, width // GROUP).swapaxes(1, 2)
         panels = Rounded(groups, rounded.scales.reshape(-1, PANEL), rounded.allowances.reshape(-1, PANEL))
         floors = np.full(panels.scales.shape, np.inf, np.float32)  # lanes without a query take no target
         floors.flat[:count] = -np.inf

@@ -8,10 +8,12 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
+from numpy.typing import DTypeLike
 
 # An intrinsic is called without its first parameter, which a type checker cannot follow.
 intrinsic: Callable[[Any], Any] = extending.intrinsic
@@ -20,6 +22,13 @@ LANES = 16
 CACHE_LINE = 64
 INT32 = ir.IntType(32)
 FLOATS = ir.VectorType(ir.FloatType(), LANES)
+
+
+def aligned_zeros(rows: int, columns: int, dtype: DTypeLike) -> np.ndarray:
+    """A matrix that starts on a cache line, so that no load of whole lanes straddles two."""
+    size = rows * columns * np.dtype(dtype).itemsize
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(rows, columns)
 
 
 class VectorType(types.Type):

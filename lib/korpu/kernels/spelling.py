@@ -136,7 +136,6 @@ def scan_spellings(
     edits: np.ndarray,
     stops: np.ndarray,
     targets: Words,
-    order: np.ndarray,
     shared: np.ndarray,
     priors: np.ndarray,
     grid: np.ndarray,
@@ -144,28 +143,27 @@ def scan_spellings(
 ) -> None:
     """The best stem scores over all targets, for sixteen sources at once, one to a lane.
 
-    Here `edits[i]` holds each outcome's lanes in turn. In alphabetical `order` a word keeps the first
-    `shared` columns of the grid from the word before it.
+    Here `edits[outcome]` holds each position's lanes in turn, and writing or dropping includes moving on.
+    Targets are in alphabetical order, and each keeps the first `shared` columns of the grid from the one before.
     """
-    positions = len(edits)
-    score = load(edits, 0, MOVE_ON * LANES)
+    positions = len(stops)
+    score = load(edits, MOVE_ON, 0)
     store(grid, 0, 0, score)
     for i in range(1, positions):
-        score += load(edits, i, DROP * LANES) + load(edits, i, MOVE_ON * LANES)
+        score += load(edits, DROP, i * LANES)
         store(grid, 0, i * LANES, score)
-    for at in range(len(order)):
-        word = order[at]
+    for word in range(len(priors)):
         end = targets.lengths[word]
-        for j in range(shared[at], end):
-            write, add = targets.letters[word, j] * LANES, (ADD + targets.letters[word, j]) * LANES
+        for j in range(shared[word], end):
+            write, add = targets.letters[word, j], ADD + targets.letters[word, j]
             before = load(grid, j, 0)
-            score = before + load(edits, 0, add)
+            score = before + load(edits, add, 0)
             store(grid, j + 1, 0, score)
-            for i in range(1, positions):
-                move_on, left = load(edits, i, MOVE_ON * LANES), load(grid, j, i * LANES)
-                wrote = maximum(before + load(edits, i, write) + move_on, left + load(edits, i, add))
-                score, before = maximum(wrote, score + (load(edits, i, DROP * LANES) + move_on)), left
-                store(grid, j + 1, i * LANES, score)
+            for i in range(LANES, positions * LANES, LANES):
+                left = load(grid, j, i)
+                wrote = maximum(before + load(edits, write, i), left + load(edits, add, i))
+                score, before = maximum(wrote, score + load(edits, DROP, i)), left
+                store(grid, j + 1, i, score)
         score = splat(IMPOSSIBLE)
         for i in range(positions):
             score = maximum(score, load(grid, end, i * LANES) + load(stops, i, 0))

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from korpu.kernels.lookup import find_places
+
 NONE = -1
 """Pads a list of ids. As an index it is harmless, and what it fetches gets masked."""
 
@@ -29,7 +31,9 @@ class Table:
     def get(self, keys: np.ndarray, default: float | np.ndarray = 0) -> np.ndarray:
         if not len(self.keys):
             return np.full(keys.shape, default, self.values.dtype)
-        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
+        places = np.zeros(keys.shape, np.int64)
+        listed, wanted = (np.ascontiguousarray(side, np.uint64).ravel() for side in (self.keys, keys))
+        find_places(listed, wanted, places.reshape(-1).view(np.uint64))
         return np.where(self.keys[places] == keys, self.values[places], default)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from anyascii import anyascii
 
-from korpu.kernels.simd import LANES
+from korpu.kernels.simd import LANES, aligned_zeros
 from korpu.kernels.spelling import (
     ADD,
     DROP,
@@ -95,29 +95,28 @@ class Transliteration:
 
     def search(self, words: Spellings, source: Morphology, target: Profile, k: int) -> np.ndarray:
         """The k target words that each word, or its stem, is likeliest to be a spelling of."""
-        rows, stops, targets = self.as_sources(words).letters, _stops(words, source), target.as_targets()
-        priors = (
-            FREQUENCY_WEIGHT * target.frequencies
-            - target.chance[np.arange(len(target.chance)), targets.lengths]
-        )
+        rows, stops = self.as_sources(words).letters, _stops(words, source)
+        order = target.index.order
+        targets = target.as_targets(order)
+        priors = FREQUENCY_WEIGHT * target.frequencies[order] - target.chance[order, targets.lengths]
         by_length, found = np.argsort(words.lengths), np.empty((len(words), k), np.int64)
 
         def scan(part: slice) -> None:
             for first in range(part.start, part.stop):
                 batch = np.resize(by_length[first * LANES : (first + 1) * LANES], LANES)
                 positions = words.lengths[batch].max() + 1
-                edits = self.edits[rows[batch, :positions]].transpose(1, 2, 0).reshape(positions, -1)
+                edits = aligned_zeros(OUTCOMES, positions * LANES, np.float32)
+                edits[:] = self.edits[rows[batch, :positions]].T.reshape(OUTCOMES, -1)
+                edits[:ADD] += edits[MOVE_ON]
                 lowest = np.full((LANES, k), -np.inf, np.float32)
                 best = Best(lowest, np.zeros((LANES, k), np.int32), lowest[:, :1].T.copy())
-                grid = np.empty((LONGEST + 2, positions * LANES), np.float32)
+                grid = aligned_zeros(LONGEST + 2, positions * LANES, np.float32)
                 batch_stops = stops[batch, :positions].T.copy()
-                scan_spellings(
-                    edits, batch_stops, targets, target.index.order, target.overlaps, priors, grid, best
-                )
+                scan_spellings(edits, batch_stops, targets, target.overlaps, priors, grid, best)
                 found[batch] = np.take_along_axis(best.targets, np.argsort(-best.scores, kind="stable"), 1)
 
         for_each_slice(scan, -(-len(words) // LANES), 8)
-        return found
+        return order[found]
 
     def as_sources(self, words: Spellings) -> Words:
         rows = np.zeros((len(words), LONGEST + 1), np.int64)

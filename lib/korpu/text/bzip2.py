@@ -4,6 +4,8 @@ import bz2
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
+import numpy as np
+
 from korpu.threads import parallel_map
 
 _BLOCK_MAGIC, _END_MAGIC, _MAGIC_BITS, _CRC_BITS = 0x314159265359, 0x177245385090, 48, 32
@@ -28,18 +30,17 @@ def _cut(data: bytes, start: int, stop: int) -> _Piece:
 
 
 def _magic_places(data: bytes) -> list[int]:
+    """Wherever a magic number starts, it covers an even byte and the next, in one of 32 ways."""
+    ways = [(magic, lead) for magic in (_BLOCK_MAGIC, _END_MAGIC) for lead in range(16)]
+    covered = [magic >> (_MAGIC_BITS - 16 - lead) & 0xFFFF for magic, lead in ways]
+    pairs = np.frombuffer(data, ">u2", len(data) // 2).astype(np.uint16)
+    suspects = np.flatnonzero(np.isin(np.arange(1 << 16), covered).take(pairs))
     places = []
-    for magic in (_BLOCK_MAGIC, _END_MAGIC):
-        for shift in range(8):
-            whole_bytes = (magic << (8 - shift)).to_bytes(7)[1:6]
-            at = 0
-            while (at := data.find(whole_bytes, at + 1)) > 0:
-                start = 8 * (at - 1) + shift
-                if (
-                    start + _MAGIC_BITS <= 8 * len(data)
-                    and _cut(data, start, start + _MAGIC_BITS).bits == magic
-                ):
-                    places.append(start)
+    for suspect, way in zip(*np.nonzero(pairs[suspects, None] == covered), strict=True):
+        magic, lead = ways[way]
+        start = 16 * int(suspects[suspect]) - lead
+        if 0 <= start <= 8 * len(data) - _MAGIC_BITS and _cut(data, start, start + _MAGIC_BITS).bits == magic:
+            places.append(start)
     return sorted(places)
 
 

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from korpu.kernels.fixed import LINE
 from korpu.kernels.joint import Windows
 from korpu.kernels.objective import Scratch
 from korpu.kernels.rows import DITHER_STARTS, UNITS_PER_ONE, Matrix, Rounder
 from korpu.kernels.sampling import LONGEST_PIECE
-from korpu.kernels.simd import CACHE_LINE, LANES
+from korpu.kernels.simd import LANES, aligned_zeros
 from korpu.training.subwords import Layout
 
 ROWS_PER_FILL = 50_000
@@ -18,12 +17,6 @@ ROWS_PER_FILL = 50_000
 
 def padded(dim: int) -> int:
     return -(-dim // LINE) * LINE
-
-
-def aligned_zeros(rows: int, columns: int, dtype: DTypeLike) -> np.ndarray:
-    size = rows * columns * np.dtype(dtype).itemsize
-    memory = np.zeros(size + CACHE_LINE, np.uint8)
-    return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(dtype).reshape(rows, columns)
 
 
 def new_matrix(layouts: Sequence[Layout], dim: int, bound: float, random: np.random.Generator) -> Matrix:
