@@ -192,13 +192,13 @@ def setting(maxn, ring, fresh, rate=0.1):
 def assert_matches(model, before, expected):
     for matrix, old, new in zip(model[:2], before, expected, strict=True):
         assert np.abs(new - old).max() > 0.1
-        # Every step is rounded to a unit, and a shared row takes hundreds of them.
-        units_off = (Plain(matrix).values - new) * UNITS_PER_ONE
+        # Every step is rounded to a unit, and with so few words each has several copies in the ring.
+        units_off = (Plain(matrix).values - new) * UNITS_PER_ONE / max(1, model.ring / 15)
         assert np.abs(units_off).max() < 40 and np.sqrt(np.mean(units_off**2)) < 6
         assert not matrix.values[:, DIM:].any()
 
 
-@pytest.mark.parametrize(("ring", "fresh"), [(15, 1), (3, 3)])
+@pytest.mark.parametrize(("ring", "fresh"), [(15, 1), (3, 3), (70, 2)])
 def test_skipgram_matches_reference(ring, fresh):
     model, batch, scratch = setting(6, ring, fresh, rate=0.03)
     before, expected = (
@@ -246,7 +246,7 @@ def test_update_is_the_numerical_gradient():
 
 
 @pytest.mark.parametrize("side", [0, 1])
-def test_steps_below_one_unit_are_right_on_average(side):
+def test_steps_of_about_one_unit_or_less_are_right_on_average(side):
     model, batch, scratch = setting(0, 3, 3, rate=2e-5)
     before = Plain(model[side]).values
     expected = 500 * (plain_training(model, batch, negatives_per_pair=5)[side] - before)

@@ -1,7 +1,7 @@
 """Whole processes, from an empty work folder, with MUSE's seed list; accuracy is each side's own P@1 by
 CSLS. VecMap's CSLS is quadratic in the vocabulary, so only the full size has 200,000 words, and the whole
 corpora. From corpora, korpu also trains its reranker, refits on all pairs and writes its report. Its
-default takes more epochs on small corpora than fastText's five, so a second row gives it five.
+default takes more epochs on small corpora than fastText's five.
 """
 
 import re
@@ -63,7 +63,6 @@ def from_corpora(bench: Bench) -> Iterator[Row]:
     mapping = bench.peer_cost("vecmap", lambda folder: run_vecmap(bench, files, folder), scripts, files)
     theirs = in_sequence(*(Cost(**run.facts) for run in runs), mapping, accuracy=mapping.accuracy)
     compile_kernels(bench, "korpu")
-    for label, more in (("", ()), (f", {settings.epochs} epochs", ("--epochs", settings.epochs))):
-        ours = run_ours(bench, "--corpus", text / "tr.txt", "--target-corpus", text / "en.txt", *more)
-        work = f"corpora to evaluated default model{label}"
-        yield comparison(work, f"{tokens:,} tokens", "fastText, then VecMap", ours, theirs, 4)
+    ours = run_ours(bench, "--corpus", text / "tr.txt", "--target-corpus", text / "en.txt")
+    size = f"{tokens:,} tokens"
+    yield comparison("corpora to evaluated default model", size, "fastText, then VecMap", ours, theirs, 4)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from korpu.kernels.borrowing import borrow, hand_back, pull_of, turn_ring
 from korpu.kernels.compiler import kernel, step
 from korpu.kernels.objective import (
     CHANGE,
@@ -14,14 +15,10 @@ from korpu.kernels.objective import (
     Batch,
     Model,
     Scratch,
-    borrow,
     descend,
     fine_bits,
-    hand_back,
-    pull_of,
     sample_loss,
     set_term,
-    turn_ring,
 )
 from korpu.kernels.rows import compose, prefetch_word, scatter
 from korpu.kernels.simd import LANES, load, splat, store, total

@@ -1,9 +1,4 @@
-"""The negative-sampling update that every trainer shares, on a thread's local copies of output vectors.
-
-Composing a word costs far more than scoring it. So a word is borrowed from the shared matrix, takes
-ordinary SGD steps while it is local, and hands back its whole change at once. Negatives sit in a ring,
-of which each position replaces the oldest few.
-"""
+"""The negative-sampling step that every trainer shares, on a thread's local copies of output vectors."""
 
 import math
 from typing import Any, NamedTuple
@@ -18,7 +13,6 @@ from korpu.kernels.fixed import (
     as_floats,
     fill_line,
     load_line,
-    minus,
     no_products,
     plus,
     shifted,
@@ -30,22 +24,19 @@ from korpu.kernels.rows import (
     UNITS_PER_ONE,
     Matrix,
     Rounder,
-    compose_units,
     next_dither,
     prefetch_row,
-    prefetch_word,
-    scatter_units,
 )
-from korpu.kernels.simd import LANES, clamp, load, store, total
+from korpu.kernels.simd import LANES, clamp, load, splat, store, total
 
 HIDDEN, ERROR, CHANGE, SPARE = range(4)
 """Rows of `Scratch.vectors`, and of `Scratch.units`."""
 HIDDEN_UNITS = 2 * UNITS_PER_ONE
 LABEL, WEIGHT, SCORE = range(3)
 """Rows of `Scratch.terms`."""
+TERMS_PER_SUM = 64
+"""The error is summed in fixed point, which many more terms could saturate."""
 POSITIONS_PER_LOSS = 32
-AHEAD = 4
-"""How many negatives ahead rows are prefetched."""
 
 
 class Model(NamedTuple):
@@ -88,13 +79,6 @@ class Scratch(NamedTuple):
     rounder: Rounder
 
 
-class Pull(NamedTuple):
-    """A word's two vectors each move this `fraction` of the way to the other, in fixed point."""
-
-    fraction: int
-    bits: int
-
-
 @step
 def sigmoid(scores: Any) -> Any:
     # exp(-x) as the 64th power of a short series for exp(-x / 64): right to five digits.
@@ -122,12 +106,6 @@ def fine_bits(largest: float) -> int:
 
 
 @step
-def pull_of(share: float) -> Pull:
-    bits = fine_bits(share)
-    return Pull(min(WHOLE, round(share * 2**15 * (1 << bits))), bits)
-
-
-@step
 def load_dither(rounder: Rounder, at: int, bits: int) -> Any:
     return shifted(load_line(rounder.dither, 0, at), DITHER_BITS - bits)
 
@@ -152,26 +130,32 @@ def score_terms(scratch: Scratch, count: int) -> None:
 @step
 def move_terms(scratch: Scratch, count: int, bits: int, inputs: Matrix, upcoming: np.ndarray) -> None:
     """Add gradient times hidden vector to each term's vector, and the converse to the error."""
-    units, local, slots, gradients = scratch.units, scratch.local, scratch.slots, scratch.gradients[0]
-    start = next_dither(scratch.rounder)
-    for column in range(0, local.shape[1], LINE):
-        store_line(units, ERROR, column, fill_line(0))
-        store_line(units, SPARE, column, load_dither(scratch.rounder, start + column, bits))
-    at_once = 4 * len(upcoming) // count + 1
-    for term in range(0, count, 4):
-        for row in upcoming[term // 4 * at_once :][:at_once]:
-            prefetch_row(inputs, row)
-        four = slots[term], slots[term + 1], slots[term + 2], slots[term + 3]
-        shares = gradients[term], gradients[term + 1], gradients[term + 2], gradients[term + 3]
-        for column in range(0, local.shape[1], LINE):
-            h, dither = load_line(units, HIDDEN, column), load_line(units, SPARE, column)
-            error = load_line(units, ERROR, column)
-            for place in range(4):
-                u, gradient = load_line(local, four[place], column), fill_line(shares[place])
-                error = plus(error, times(u, gradient))
-                moved = plus(u, shifted(plus(times(h, gradient), dither), bits))
-                store_line(local, four[place], column, moved)
-            store_line(units, ERROR, column, error)
+    vectors, units, local, slots = scratch.vectors, scratch.units, scratch.local, scratch.slots
+    gradients, width, start = scratch.gradients[0], local.shape[1], next_dither(scratch.rounder)
+    step_bits = bits + 1  # the hidden vector has one more bit than a row
+    for column in range(0, width, LINE):
+        store_line(units, SPARE, column, load_dither(scratch.rounder, start + column, step_bits))
+    rows_at_once = 4 * len(upcoming) // count + 1
+    for first in range(0, count, TERMS_PER_SUM):
+        for column in range(0, width, LINE):
+            store_line(units, ERROR, column, fill_line(0))
+        for term in range(first, min(count, first + TERMS_PER_SUM), 4):
+            for row in upcoming[term // 4 * rows_at_once :][:rows_at_once]:
+                prefetch_row(inputs, row)
+            four = slots[term], slots[term + 1], slots[term + 2], slots[term + 3]
+            shares = gradients[term], gradients[term + 1], gradients[term + 2], gradients[term + 3]
+            for column in range(0, width, LINE):
+                h, dither = load_line(units, HIDDEN, column), load_line(units, SPARE, column)
+                error = load_line(units, ERROR, column)
+                for place in range(4):
+                    u, gradient = load_line(local, four[place], column), fill_line(shares[place])
+                    error = plus(error, times(u, gradient))
+                    moved = plus(u, shifted(plus(times(h, gradient), dither), step_bits))
+                    store_line(local, four[place], column, moved)
+                store_line(units, ERROR, column, error)
+        for column in range(0, width, LANES):
+            so_far = load(vectors, ERROR, column) if first else splat(0)
+            store(vectors, ERROR, column, so_far + load(units, ERROR, column) * (1 / (UNITS_PER_ONE << bits)))
 
 
 @step
@@ -196,10 +180,7 @@ def descend(
         surprise = load(terms, LABEL, term) - sigmoid(load(terms, SCORE, term))
         gradient = surprise * load(terms, WEIGHT, term) * (rate * whole)
         store(scratch.gradients, 0, term, clamp(gradient + 0.5, WHOLE))
-    # The hidden vector has one more bit than a row.
-    move_terms(scratch, count, bits + 1, inputs, upcoming)
-    for column in range(0, width, LANES):
-        store(vectors, ERROR, column, load(units, ERROR, column) * (1 / (UNITS_PER_ONE << bits)))
+    move_terms(scratch, count, bits, inputs, upcoming)
 
 
 @step
@@ -211,54 +192,3 @@ def sample_loss(scratch: Scratch, count: int, position: int) -> None:
             softplus = max(against, 0.0) + math.log1p(math.exp(-abs(against)))
             scratch.loss[0] += scratch.terms[WEIGHT, term] * softplus
             scratch.loss[1] += scratch.terms[WEIGHT, term]
-
-
-@step
-def borrow(model: Model, scratch: Scratch, word: int, slot: int) -> None:
-    scratch.words[slot] = word
-    compose_units(model.outputs, word, scratch.local, slot)
-    for column in range(0, scratch.local.shape[1], LINE):
-        store_line(scratch.borrowed, slot, column, load_line(scratch.local, slot, column))
-
-
-@step
-def hand_back(model: Model, scratch: Scratch, slot: int, pull: Pull) -> None:
-    """Apply a slot's change, after pulling the word's two vectors together."""
-    local, word, steps = scratch.local, scratch.words[slot], scratch.rounder.steps
-    if pull.fraction:
-        compose_units(model.inputs, word, scratch.units, SPARE)
-        start = next_dither(scratch.rounder)
-        for column in range(0, local.shape[1], LINE):
-            u = load_line(local, slot, column)
-            fine = times(minus(u, load_line(scratch.units, SPARE, column)), fill_line(pull.fraction))
-            towards_u = shifted(
-                plus(fine, load_dither(scratch.rounder, start + column, pull.bits)), pull.bits
-            )
-            store_line(steps, 0, column, towards_u)
-            store_line(local, slot, column, minus(u, towards_u))
-        scatter_units(model.inputs, word, steps)
-    for column in range(0, local.shape[1], LINE):
-        change = minus(load_line(local, slot, column), load_line(scratch.borrowed, slot, column))
-        store_line(steps, 0, column, change)
-    scatter_units(model.outputs, word, steps)
-
-
-@step
-def turn_ring(model: Model, batch: Batch, scratch: Scratch, first: int, end: int, pull: Pull) -> None:
-    """Bring in `negatives[first:end]`, each in place of the negative drawn one ring earlier.
-
-    Of those that leave, one for each position is pulled.
-    """
-    drawn = len(batch.negatives)
-    slot, turn = first % model.ring, (first - model.ring) % model.fresh
-    if pull.fraction and 0 <= end - model.ring < drawn:
-        prefetch_word(model.inputs, batch.negatives[end - model.ring])
-    for at in range(first, end):
-        if at + AHEAD < drawn:
-            prefetch_word(model.outputs, batch.negatives[at + AHEAD])
-        if at >= model.ring:
-            hand_back(model, scratch, slot, pull if turn == 0 else Pull(0, 0))
-        turn = turn + 1 if turn + 1 < model.fresh else 0
-        if at < drawn:
-            borrow(model, scratch, batch.negatives[at], slot)
-        slot = slot + 1 if slot + 1 < model.ring else 0

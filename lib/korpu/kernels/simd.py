@@ -106,6 +106,8 @@ def store(_: Any, matrix: Any, row: Any, column: Any, values: Any) -> Any:
 
 @intrinsic
 def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Into the second-level cache, which leaves the first to the work in hand."""
+
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         address = element_pointer(context, builder, signature, args, ir.IntType(8))
         read, second_level, data = INT32(0), INT32(2), INT32(1)

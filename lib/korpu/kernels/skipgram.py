@@ -1,5 +1,6 @@
 """Skip-gram with subwords on the input side (Bojanowski et al. 2017)."""
 
+from korpu.kernels.borrowing import borrow, hand_back, pull_of, turn_ring
 from korpu.kernels.compiler import kernel
 from korpu.kernels.objective import (
     ERROR,
@@ -7,14 +8,10 @@ from korpu.kernels.objective import (
     Batch,
     Model,
     Scratch,
-    borrow,
     descend,
     fine_bits,
-    hand_back,
-    pull_of,
     sample_loss,
     set_term,
-    turn_ring,
 )
 from korpu.kernels.rows import compose, prefetch_layouts, prefetch_word, scatter
 

@@ -144,7 +144,7 @@ def scan_spellings(
     """The best stem scores over all targets, for sixteen sources at once, one to a lane.
 
     Here `edits[outcome]` holds each position's lanes in turn, and writing or dropping includes moving on.
-    Targets are in alphabetical order, and each keeps the first `shared` columns of the grid from the one before.
+    Targets come in alphabetical order, so each keeps the grid's first `shared` columns from the one before.
     """
     positions = len(stops)
     score = load(edits, MOVE_ON, 0)

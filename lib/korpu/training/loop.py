@@ -19,8 +19,8 @@ from korpu.training.settings import Training
 
 QUICK_SAVE_BYTES = 400_000_000
 """Matrices up to this size can be saved in the two seconds that Ctrl-C may take."""
-DIVERGED_LOSS = 20 * math.log(2)
-"""Twenty times an untrained model's loss. Rows saturate, so a runaway loss need not reach infinity."""
+DIVERGED_LOSS = 5 * math.log(2)
+"""Five times an untrained model's loss. Rows and steps saturate, so a runaway loss stays finite."""
 LOSS_MEMORY = 0.9
 
 
