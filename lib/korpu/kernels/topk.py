@@ -118,7 +118,7 @@ def round_row(vector: np.ndarray, rounded: Rounded, row: int, is_query: bool) ->
     top = np.int32(0)
     for column in range(len(vector)):
         top = np.int32(max(top, np.int32(np.float32(vector[column]).view(np.int32) & 0x7FFFFFFF)))
-    largest = np.int32(top).view(np.float32)
+    largest: Any = np.int32(top).view(np.float32)
     gain, entries = np.float32(LARGEST / max(largest, 1e-30)), np.int32(0)
     for column in range(len(vector)):
         entry = np.int32(np.rint(vector[column] * gain))

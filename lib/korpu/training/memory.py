@@ -32,7 +32,7 @@ def new_matrix(layouts: Sequence[Layout], dim: int, bound: float, random: np.ran
         values,
         np.cumsum(np.concatenate([[0], *(np.diff(layout.offsets) for layout in layouts)])),
         np.concatenate([layout.rows + first for layout, first in zip(layouts, first_rows, strict=False)]),
-        np.concatenate([layout.weights for layout in layouts])[:, None] << np.int32([0, 16]),
+        np.concatenate([layout.weights for layout in layouts])[:, None] << np.array([0, 16], np.int32),
     )
 
 
