@@ -16,7 +16,7 @@ from korpu.ranking.profile import Profile
 from korpu.ranking.reranker import WORDS_AT_ONCE, Reranker
 from korpu.ranking.tables import NONE
 from korpu.storage import load_arrays
-from korpu.threads import parallel_map
+from korpu.threads import parallel_map, serial_blas
 from korpu.translation.description import Description
 
 Ranking = list[tuple[str, float]]
@@ -113,7 +113,8 @@ class Model:
     def _rerank(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         reranker, spaces, profiles = self.reranker, self.spaces, self._profiles
         batches = (words[start : start + WORDS_AT_ONCE] for start in range(0, len(words), WORDS_AT_ONCE))
-        ranked = list(
-            parallel_map(lambda batch: reranker.rank(reranker.evidence(batch, spaces, profiles)), batches)
-        )
+        with serial_blas():
+            ranked = list(
+                parallel_map(lambda batch: reranker.rank(reranker.evidence(batch, spaces, profiles)), batches)
+            )
         return np.concatenate([ids for ids, _ in ranked]), np.concatenate([scores for _, scores in ranked])
