@@ -69,7 +69,8 @@ def nearest(
         best = Best(np.full((count, k), -np.inf, np.float32), np.zeros((count, k), np.int32), floors)
         scan_targets(queries[part], panels, targets, biases, best, blank(BLOCK))
         order = np.lexsort((best.targets, -best.scores))
-        ids[part], scores[part] = (np.take_along_axis(found, order, 1) for found in best[1::-1])
+        ids[part] = np.take_along_axis(best.targets, order, 1)
+        scores[part] = np.take_along_axis(best.scores, order, 1)
 
     panel_bytes = PANEL * width * ROUNDED.itemsize
     for_each_slice(search, len(queries), PANEL * min(32, max(1, QUERY_BYTES // panel_bytes)))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from korpu.kernels.compiler import step
 from korpu.kernels.fixed import LINE, WHOLE, fill_line, load_line, minus, plus, shifted, store_line, times
 from korpu.kernels.objective import SPARE, Batch, Model, Scratch, fine_bits, load_dither
-from korpu.kernels.rows import compose_units, next_dither, prefetch_word, scatter_units
+from korpu.kernels.rows import compose_units, copy_row, next_dither, prefetch_word, scatter_units
 
 AHEAD = 4
 """How many negatives ahead rows are prefetched."""
@@ -34,8 +34,7 @@ def pull_of(share: float) -> Pull:
 def borrow(model: Model, scratch: Scratch, word: int, slot: int) -> None:
     scratch.words[slot] = word
     compose_units(model.outputs, word, scratch.local, slot)
-    for column in range(0, scratch.local.shape[1], LINE):
-        store_line(scratch.borrowed, slot, column, load_line(scratch.local, slot, column))
+    copy_row(scratch.local, slot, scratch.borrowed, slot)
 
 
 @step

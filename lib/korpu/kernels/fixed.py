@@ -21,6 +21,7 @@ from korpu.kernels.simd import (
     element_pointer,
     floats,
     intrinsic,
+    loader,
 )
 
 LINE = CACHE_LINE // 2
@@ -29,6 +30,7 @@ WHOLE = 32767
 INT16 = ir.IntType(16)
 SHORTS, INTS = ir.VectorType(INT16, LINE), ir.VectorType(INT32, LANES)
 shorts, ints = VectorType(SHORTS), VectorType(INTS)
+load_line = loader(shorts)
 
 
 def chosen_lanes(builder: Any, left: ir.Value, right: ir.Value, chosen: Sequence[int]) -> ir.Value:
@@ -66,14 +68,6 @@ def fill_pairs(_: Any, value: Any) -> Any:
         return builder.bitcast(broadcast(builder, pair, LANES), SHORTS)
 
     return shorts(value), generate
-
-
-@intrinsic
-def load_line(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> ir.Value:
-        return builder.load(element_pointer(context, builder, signature, args, SHORTS), align=2)
-
-    return shorts(matrix, row, column), generate
 
 
 @intrinsic

@@ -111,11 +111,16 @@ def compose(
 
 
 @step
+def copy_row(source: np.ndarray, row: int, units: np.ndarray, slot: int) -> None:
+    for column in range(0, units.shape[1], LINE):
+        store_line(units, slot, column, load_line(source, row, column))
+
+
+@step
 def compose_units(matrix: Matrix, word: int, units: np.ndarray, slot: int) -> None:
     """As `compose`, into a row of fixed-point numbers."""
     if is_plain(matrix):
-        for column in range(0, units.shape[1], LINE):
-            store_line(units, slot, column, load_line(matrix.values, word, column))
+        copy_row(matrix.values, word, units, slot)
     else:
         compose(matrix, word, units, slot, UNITS_PER_ONE, 0.5)
 

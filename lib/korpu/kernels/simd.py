@@ -71,6 +71,19 @@ def _as_floats(context: Any, builder: Any, value: ir.Value, kind: types.Type) ->
     return broadcast(builder, context.cast(builder, value, kind, types.float32), LANES)
 
 
+def loader(kind: VectorType) -> Any:
+    """An intrinsic that reads the bits from `matrix[row, column]` on as one value of that kind."""
+
+    @intrinsic
+    def load_bits(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> ir.Value:
+            return builder.load(element_pointer(context, builder, signature, args, kind.llvm_type), align=2)
+
+        return kind(matrix, row, column), generate
+
+    return load_bits
+
+
 @intrinsic
 def splat(_: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> ir.Value:

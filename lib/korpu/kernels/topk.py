@@ -12,7 +12,16 @@ from numba import types
 
 from korpu.kernels.compiler import has_feature, kernel, step
 from korpu.kernels.fixed import INT16, add_pair_products, chosen_lanes
-from korpu.kernels.simd import INT32, LANES, VectorType, broadcast, call_llvm, element_pointer, intrinsic
+from korpu.kernels.simd import (
+    INT32,
+    LANES,
+    VectorType,
+    broadcast,
+    call_llvm,
+    element_pointer,
+    intrinsic,
+    loader,
+)
 
 PANEL = 32 if has_feature("avx512bw") else 8
 """Queries scored at once, one to a lane. Eight targets' sums must fit in the registers."""
@@ -26,6 +35,7 @@ SLACK = 1.5
 """Times the sum of two scaled vectors' lengths, this is five to seven standard errors of their product."""
 SUMS, SCORES = ir.VectorType(INT32, PANEL), ir.VectorType(ir.FloatType(), PANEL)
 sums = VectorType(SUMS)
+load_sums = loader(sums)
 
 
 class Best(NamedTuple):
@@ -42,14 +52,6 @@ class Rounded(NamedTuple):
     values: np.ndarray
     scales: np.ndarray
     allowances: np.ndarray
-
-
-@intrinsic
-def load_sums(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> ir.Value:
-        return builder.load(element_pointer(context, builder, signature, args, SUMS), align=4)
-
-    return sums(matrix, row, column), generate
 
 
 @intrinsic

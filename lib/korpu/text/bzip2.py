@@ -12,6 +12,11 @@ _BLOCK_MAGIC, _END_MAGIC, _MAGIC_BITS, _CRC_BITS = 0x314159265359, 0x17724538509
 _READ_BYTES = 1 << 20
 # A block holds 900,000 symbols of at most 20 bits.
 _LONGEST_BLOCK_BITS = 20 * 1_000_000
+# Wherever a magic number starts, it covers an even byte and the next, in one of 32 ways.
+_WAYS = [(magic, lead) for magic in (_BLOCK_MAGIC, _END_MAGIC) for lead in range(16)]
+_COVERED = [magic >> (_MAGIC_BITS - 16 - lead) & 0xFFFF for magic, lead in _WAYS]
+_IS_COVERED = np.zeros(1 << 16, bool)
+_IS_COVERED[_COVERED] = True
 
 
 class _Piece(NamedTuple):
@@ -30,14 +35,11 @@ def _cut(data: bytes, start: int, stop: int) -> _Piece:
 
 
 def _magic_places(data: bytes) -> list[int]:
-    """Wherever a magic number starts, it covers an even byte and the next, in one of 32 ways."""
-    ways = [(magic, lead) for magic in (_BLOCK_MAGIC, _END_MAGIC) for lead in range(16)]
-    covered = [magic >> (_MAGIC_BITS - 16 - lead) & 0xFFFF for magic, lead in ways]
     pairs = np.frombuffer(data, ">u2", len(data) // 2).astype(np.uint16)
-    suspects = np.flatnonzero(np.isin(np.arange(1 << 16), covered).take(pairs))
+    suspects = np.flatnonzero(_IS_COVERED.take(pairs))
     places = []
-    for suspect, way in zip(*np.nonzero(pairs[suspects, None] == covered), strict=True):
-        magic, lead = ways[way]
+    for suspect, way in zip(*np.nonzero(pairs[suspects, None] == _COVERED), strict=True):
+        magic, lead = _WAYS[way]
         start = 16 * int(suspects[suspect]) - lead
         if 0 <= start <= 8 * len(data) - _MAGIC_BITS and _cut(data, start, start + _MAGIC_BITS).bits == magic:
             places.append(start)
