@@ -189,28 +189,29 @@ def setting(maxn, ring, fresh, rate=0.1):
     return Model(inputs, outputs, ring, fresh), batch, new_scratch(inputs.values.shape[1], ring, random)
 
 
-def assert_matches(model, before, expected):
+def assert_matches(model, before, expected, atol=0.004):
     for matrix, old, new in zip(model[:2], before, expected, strict=True):
         assert np.abs(new - old).max() > 0.1
+        np.testing.assert_allclose(Plain(matrix).values, new, atol=atol)
         # Every step is rounded to a unit, and with so few words each has several copies in the ring.
         units_off = (Plain(matrix).values - new) * UNITS_PER_ONE / max(1, model.ring / 15)
-        assert np.abs(units_off).max() < 40 and np.sqrt(np.mean(units_off**2)) < 6
+        assert np.sqrt(np.mean(units_off**2)) < 6
         assert not matrix.values[:, DIM:].any()
 
 
-@pytest.mark.parametrize(("ring", "fresh"), [(15, 1), (3, 3), (70, 2)])
-def test_skipgram_matches_reference(ring, fresh):
+@pytest.mark.parametrize(("ring", "fresh", "atol"), [(15, 1, 0.015), (3, 3, 0.004), (70, 2, 0.04)])
+def test_skipgram_matches_reference(ring, fresh, atol):
     model, batch, scratch = setting(6, ring, fresh, rate=0.03)
     before, expected = (
         [Plain(m).values for m in model[:2]],
         plain_training(model, batch, negatives_per_pair=5),
     )
     train_skipgram(model, batch, scratch, 5.0)
-    assert_matches(model, before, expected)
+    assert_matches(model, before, expected, atol)
 
 
-@pytest.mark.parametrize(("maxn", "ring", "fresh"), [(6, 6, 2), (0, 5, 5)])
-def test_joint_cbow_matches_reference(maxn, ring, fresh):
+@pytest.mark.parametrize(("maxn", "ring", "fresh", "atol"), [(6, 6, 2, 0.005), (0, 5, 5, 0.004)])
+def test_joint_cbow_matches_reference(maxn, ring, fresh, atol):
     model, batch, scratch = setting(maxn, ring, fresh)
     entries = {}
     for source, target in PAIRS + np.array([0, SOURCE_WORDS]):
@@ -219,7 +220,7 @@ def test_joint_cbow_matches_reference(maxn, ring, fresh):
     before, expected = [Plain(m).values for m in model[:2]], plain_training(model, batch, None, entries, 0.05)
     bilingual = both_directions(PAIRS, SOURCE_WORDS, len(WORDS) - SOURCE_WORDS, 0.05)
     train_joint(model, batch, scratch, bilingual, new_windows(model.inputs.values.shape[1]))
-    assert_matches(model, before, expected)
+    assert_matches(model, before, expected, atol)
 
 
 def test_update_is_the_numerical_gradient():
@@ -246,11 +247,11 @@ def test_update_is_the_numerical_gradient():
 
 
 @pytest.mark.parametrize("side", [0, 1])
-def test_steps_of_about_one_unit_or_less_are_right_on_average(side):
+def test_steps_below_one_unit_are_right_on_average(side):
     model, batch, scratch = setting(0, 3, 3, rate=2e-5)
     before = Plain(model[side]).values
     expected = 500 * (plain_training(model, batch, negatives_per_pair=5)[side] - before)
-    assert np.abs(expected).max() / 500 < 2 / UNITS_PER_ONE
+    assert np.abs(expected).max() / 500 < 1 / UNITS_PER_ONE
     start = [matrix.values.copy() for matrix in model[:2]]
     moved = np.zeros_like(before)
     for _ in range(500):
